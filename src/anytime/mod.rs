@@ -1,9 +1,13 @@
 //! Short solutions without proof: a first one at once, and shorter ones for as long as there is time.
+//!
+//! The search of [`large`] suits any board, and that of [`learnt`] does better on middle sizes; [`relay`] runs the two
+//! together. Both plan their widths by [`speed`]. Variants come to them through [`numbered`].
 
 mod large;
 mod learnt;
 mod numbered;
 mod relay;
+mod speed;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "training")]
@@ -19,7 +23,7 @@ pub(crate) struct Allowance {
     pub threads: usize,
     /// The bytes that this search may hold.
     pub memory: u64,
-    /// The time that this search can still expect to get; `None` without a limit or without a clock.
+    /// The time until the limit, if there is one. At zero, a search finishes what it has begun as quickly as it can.
     pub time_left: Option<Duration>,
     /// The length, in the problem's metric, of the best solution so far. Only shorter ones are of use.
     pub best: Option<u32>,
@@ -49,6 +53,5 @@ pub(crate) fn improver(problem: &Problem) -> Option<Box<dyn Improver>> {
         return Some(relay::improver(start, problem.metric));
     }
     let start = problem.tethers.is_empty().then(|| problem.numbering())??;
-    let search = relay::improver(start, problem.metric);
-    Some(Box::new(numbered::Numbered { problem: problem.clone(), search, uncut: None }))
+    Some(Box::new(numbered::Numbered::new(problem.clone(), relay::improver(start, problem.metric))))
 }

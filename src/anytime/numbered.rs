@@ -5,10 +5,17 @@ use crate::puzzle::{Move, Problem};
 
 /// Sorting the numbering solves the problem, but may pass a goal on the way: the solution then ends there.
 pub(super) struct Numbered {
-    pub problem: Problem,
-    pub search: Box<dyn Improver>,
+    problem: Problem,
+    search: Box<dyn Improver>,
     /// The length of the shortest solution of the numbering itself, before it was cut.
-    pub uncut: Option<u32>,
+    uncut: Option<u32>,
+}
+
+impl Numbered {
+    /// `search` is for a numbering of this problem.
+    pub fn new(problem: Problem, search: Box<dyn Improver>) -> Self {
+        Self { problem, search, uncut: None }
+    }
 }
 
 impl Improver for Numbered {

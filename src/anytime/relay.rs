@@ -4,7 +4,7 @@ use super::learnt::Widening;
 use super::{Allowance, Gain, Improver, large};
 use crate::puzzle::{Arrangement, Metric};
 
-/// Until the learnt search has found a solution, it gets this many times the other's work.
+/// Until the learnt search has found a solution, it gets this many times the other's work and memory.
 const LEARNT_SHARE: u64 = 4;
 
 /// One of the two searches, while it has something left to try.
@@ -43,13 +43,12 @@ impl Improver for Relay {
         let Self { large, learnt } = self;
         let both = large.search.is_some() && learnt.search.is_some();
         let large_is_due = allowance.best.is_none() || LEARNT_SHARE * large.work < learnt.work;
+        let others_memory = |share: u64| if both { allowance.memory / (1 + LEARNT_SHARE) * share } else { 0 };
+        let leaving = |share| Allowance { memory: allowance.memory - others_memory(share), ..*allowance };
         let gain = if learnt.search.is_none() || both && large_is_due {
-            let time_left = allowance.time_left.map(|left| if both { left / (1 + LEARNT_SHARE as u32) } else { left });
-            let memory = if both { allowance.memory / (1 + LEARNT_SHARE) } else { allowance.memory };
-            large.step(&Allowance { time_left, memory, ..*allowance })
+            large.step(&leaving(LEARNT_SHARE))
         } else {
-            let memory = allowance.memory - if both { allowance.memory / (1 + LEARNT_SHARE) } else { 0 };
-            let gain = learnt.step(&Allowance { memory, ..*allowance });
+            let gain = learnt.step(&leaving(1));
             large.search.take_if(|_| gain.moves.is_some());
             gain
         };

@@ -4,12 +4,15 @@
 //! To expand a layer, the one board walks from leaf to leaf, taking back moves as far as the two paths agree. A node
 //! thus costs the same on 256x256 as on 10x10.
 //!
-//! A path is the list of cells that the blank has stood on after each move of the metric.
+//! Left alone, two boughs can keep level for thousands of layers, and every layer walks the length of both. So when
+//! the tree sprawls, only the bough with the best child goes on.
 
+use super::path::{TURNS, heading, write_moves};
 use super::potential::{self, Places};
+use super::tree::Tree;
 use crate::Metric;
 use crate::placing::Placer;
-use crate::puzzle::{Move, Size};
+use crate::puzzle::Move;
 
 /// What a [`Guide`] remembers about a node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,14 +62,6 @@ impl Child {
     }
 }
 
-/// The leaves of a tree in depth-first order. Each has only the end of its path, from where it leaves the one before.
-#[derive(Clone, Debug, Default)]
-struct Tree {
-    /// The depth of the first cell of each leaf's end.
-    forks: Vec<u32>,
-    ends: Vec<u16>,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Beam<G> {
     pub guide: G,
@@ -88,6 +83,7 @@ pub(super) struct Beam<G> {
     seen: Vec<u64>,
     spare_tree: Tree,
     spare_children: Vec<Child>,
+    spare_path: Vec<u16>,
     ranks: Vec<i32>,
     is_solved: bool,
 }
@@ -114,6 +110,7 @@ impl<G: Guide> Beam<G> {
             seen: Vec::new(),
             spare_tree: Tree::default(),
             spare_children: Vec::new(),
+            spare_path: Vec::new(),
             ranks: Vec::new(),
             is_solved: false,
         };
@@ -147,6 +144,11 @@ impl<G: Guide> Beam<G> {
 
     /// Makes the best `width` children the leaves, and returns how many leaves there are.
     pub fn advance(&mut self, width: usize) -> usize {
+        if self.tree.sprawls() {
+            let best = self.children.iter().min_by_key(|child| child.rank());
+            let bough = self.tree.bough(best.map_or(0, |best| best.parent as usize));
+            self.children.retain(|child| bough.contains(&(child.parent as usize)));
+        }
         let cutoff = self.choose(width);
         std::mem::swap(&mut self.tree, &mut self.spare_tree);
         let (old, chosen) = (std::mem::take(&mut self.spare_tree), std::mem::take(&mut self.children));
@@ -162,12 +164,10 @@ impl<G: Guide> Beam<G> {
 
     /// Keeps one of `count` shares of the children. Copies of a beam that keep different shares go different ways.
     pub fn keep_share(&mut self, share: usize, count: usize) {
-        let (total, mut index) = (self.children.len(), 0);
-        let range = share * total / count..((share + 1) * total / count).max(share * total / count + 1);
-        self.children.retain(|_| {
-            index += 1;
-            range.contains(&(index - 1))
-        });
+        let total = self.children.len();
+        let first = share * total / count;
+        self.children.truncate(((share + 1) * total / count).max(first + 1));
+        self.children.drain(..first);
     }
 
     /// Hands over the moves that all leaves agree on, and forgets them.
@@ -206,7 +206,8 @@ impl<G: Guide> Beam<G> {
     fn grow(&mut self, old: &Tree, children: &[Child], cutoff: i32) {
         let (depth, base) = (self.path.len(), self.trunk);
         // The path from the trunk to the parent in hand, and the depth at which it may leave the board's path.
-        let (mut wanted, mut fork) = (vec![0; depth - base + 1], base);
+        let (mut wanted, mut fork) = (std::mem::take(&mut self.spare_path), base);
+        wanted.resize(depth - base + 1, 0);
         let (mut parents_read, mut cells_read) = (0, old.ends.len() - old.cells(depth));
         let mut trunk = depth + 1;
         for child in children.iter().filter(|child| child.rank() <= cutoff) {
@@ -239,7 +240,7 @@ impl<G: Guide> Beam<G> {
             self.expand(child, self.tree.forks.len() as u32 - 1, onward);
             fork = depth;
         }
-        (self.trunk, self.tree.forks[0]) = (trunk, trunk as u32);
+        (self.trunk, self.tree.forks[0], self.spare_path) = (trunk, trunk as u32, wanted);
     }
 
     /// Takes back the board's moves from a depth on, plays others, and adds those to the tree.
@@ -252,10 +253,8 @@ impl<G: Guide> Beam<G> {
             back.chain(end).for_each(|&cell| self.board.shift(cell.into()));
         }
         self.path.truncate(fork);
-        for &cell in end {
-            self.path.push(cell);
-            self.tree.ends.push(cell);
-        }
+        self.path.extend_from_slice(end);
+        self.tree.ends.extend_from_slice(end);
     }
 
     /// Lists the children of the leaf that the board stands on, whose blank goes one of these ways.
@@ -291,30 +290,6 @@ impl<G: Guide> Beam<G> {
                 self.board.shift(blank);
             }
         }
-    }
-}
-
-impl Tree {
-    /// The cells of `ends` that count. Those before them have become part of the trunk.
-    fn cells(&self, depth: usize) -> usize {
-        self.forks.iter().map(|&fork| depth - fork as usize).sum()
-    }
-}
-
-/// After the blank has gone right, down, left or up: its two turns, and then straight on.
-const TURNS: [[usize; 3]; 4] = [[1, 3, 0], [0, 2, 1], [1, 3, 2], [0, 2, 3]];
-
-/// Whether the blank goes right (0), down, left or up (3) between two cells in a line.
-#[inline(always)]
-fn heading(size: Size, from: u16, to: u16) -> usize {
-    usize::from(usize::from(from.abs_diff(to)) >= size.width()) + 2 * usize::from(to < from)
-}
-
-fn write_moves(size: Size, path: &[u16], moves: &mut Vec<Move>) {
-    for pair in path.windows(2) {
-        let (heading, cells) = (heading(size, pair[0], pair[1]), usize::from(pair[0].abs_diff(pair[1])));
-        let tiles = if heading % 2 == 1 { cells / size.width() } else { cells };
-        moves.extend(std::iter::repeat_n([Move::Left, Move::Up, Move::Right, Move::Down][heading], tiles));
     }
 }
 

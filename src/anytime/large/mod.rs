@@ -7,6 +7,7 @@
 mod agenda;
 mod beam;
 mod gathering;
+mod path;
 mod peeling;
 mod poisson;
 mod potential;
@@ -15,12 +16,12 @@ mod setting;
 mod team;
 #[cfg(test)]
 mod tests;
-
-use std::time::Duration;
+mod tree;
 
 use run::{Breadth, Progress, Run, Spent};
 use setting::Setting;
 
+use super::speed::Speed;
 use super::{Allowance, Gain, Improver};
 use crate::puzzle::{Arrangement, Metric};
 
@@ -80,7 +81,7 @@ impl Improver for Large {
         };
         let (mut spent, mut gain) = (Spent::default(), Gain::default());
         loop {
-            let work_left = allowance.time_left.map_or(f64::INFINITY, |time| self.speed.work_in(time) - spent.work);
+            let work_left = self.speed.work_left() - spent.work;
             let spare = work_left - run.work_to_give_up(&self.setting) - STEP_WORK;
             let wanted = match width {
                 Width::Fixed(width) => width,
@@ -102,7 +103,7 @@ impl Improver for Large {
             // Without a line to fill, the first solution is a shortest one.
             gain.exhausted = self.setting.lines.is_empty() || length == 0 || self.failures == MAX_FAILURES;
         }
-        self.speed.expect(spent.work);
+        self.speed.spend(spent.work);
         Gain { nodes: spent.nodes as u64, work: spent.work as u64, ..gain }
     }
 }
@@ -116,7 +117,7 @@ impl Large {
         self.runs += 1;
         let run = Run::by_beams(&self.setting, self.runs);
         let (layers, width) = (run.layers_left(&self.setting), self.next_width.min(self.widest(allowance)));
-        let work_left = allowance.time_left.map_or(f64::INFINITY, |time| self.speed.work_in(time));
+        let work_left = self.speed.work_left();
         if self.setting.work(layers, layers * width as f64) < TRIAL_SHARE * work_left {
             self.next_width = self.next_width.saturating_mul(WIDENING);
             return Some((run, Width::Fixed(width)));
@@ -145,37 +146,5 @@ impl Large {
     fn room(&self, allowance: &Allowance) -> u64 {
         let moves = if self.setting.metric == Metric::Multi { 4 } else { 1 } * u64::from(self.shortest);
         allowance.memory.saturating_sub(moves + 130 * self.setting.places.cells() as u64)
-    }
-}
-
-/// How much work this machine does in a given time, learnt from how the time left falls from step to step.
-#[derive(Default)]
-struct Speed {
-    /// The time left before the last step, and that step's work.
-    last: Option<(Duration, f64)>,
-    /// The work of recent steps and their nanoseconds, in which older steps count less and less.
-    work: f64,
-    time: f64,
-}
-
-impl Speed {
-    /// What a step's share shrinks to with each later step.
-    const FADING: f64 = 0.95;
-
-    fn observe(&mut self, time_left: Option<Duration>) {
-        if let Some(((before, work), now)) = self.last.zip(time_left).filter(|&((before, _), now)| now < before) {
-            self.work = Self::FADING * self.work + work;
-            self.time = Self::FADING * self.time + (before - now).as_nanos() as f64;
-        }
-        self.last = time_left.map(|time| (time, 0.0));
-    }
-
-    fn expect(&mut self, work: f64) {
-        self.last = self.last.map(|(time, _)| (time, work));
-    }
-
-    /// Until steps have been seen, the machine is taken to be a typical one.
-    fn work_in(&self, time: Duration) -> f64 {
-        time.as_nanos() as f64 * (self.work + STEP_WORK) / (self.time + STEP_WORK)
     }
 }

@@ -1,4 +1,9 @@
+use std::time::Duration;
+
+use super::beam::{Beam, Outlook};
+use super::gathering::Gathering;
 use super::*;
+use crate::placing::Placer;
 use crate::puzzle::testing::size;
 use crate::puzzle::{Move, Random};
 
@@ -64,9 +69,24 @@ fn even_a_narrow_beam_takes_at_most_1_05_n_cubed_moves_on_30x30() {
 }
 
 #[test]
-fn a_long_strip_takes_under_three_times_its_manhattan_distance() {
-    let start = Random::new(9).arrangement(size(128, 3), 0);
-    assert!(by_beams(&start, Metric::Single, 20, 1).len() < 3 * start.manhattan() as usize);
+fn the_paths_of_a_narrow_beam_never_part_for_long() {
+    let setting = Setting::new(Random::new(10).arrangement(size(100, 100), 0), Metric::Single);
+    let (board, places) = (Placer::new(setting.start), setting.places);
+    let guide = Gathering::new(places.clone(), &board);
+    let (mut beam, mut moves) = (Beam::new(board, places, guide, Outlook::default(), Metric::Single, 1), Vec::new());
+    for _ in 0..200_000 {
+        beam.advance(8);
+        beam.take_trunk(&mut moves);
+        assert!(beam.depth() < 200);
+    }
+}
+
+#[test]
+fn long_strips_average_under_three_times_their_manhattan_distance() {
+    let mut random = Random::new(9);
+    let starts = [(); 4].map(|()| random.arrangement(size(128, 3), 0));
+    let moves: usize = starts.iter().map(|start| by_beams(start, Metric::Single, 20, 1).len()).sum();
+    assert!(moves < 3 * starts.iter().map(Arrangement::manhattan).sum::<u32>() as usize);
 }
 
 #[test]
@@ -99,6 +119,21 @@ fn a_paced_run_ends_in_time_on_a_slow_machine_too() {
 fn a_run_that_cannot_end_in_time_is_finished_plainly_and_still_gains() {
     let lengths = lengths(&Random::new(6).arrangement(size(90, 90), 0), Duration::from_millis(250), 1, u64::MAX);
     assert!(lengths[1] < lengths[0], "{lengths:?}");
+}
+
+#[test]
+fn a_run_whose_time_is_cut_short_is_finished_in_one_step() {
+    let start = Random::new(11).arrangement(size(50, 50), 0);
+    let mut search = improver(start.clone(), Metric::Single);
+    let mut step = |millis| {
+        let time_left = Some(Duration::from_millis(millis));
+        search.step(&Allowance { threads: 1, memory: u64::MAX, time_left, best: None }).moves
+    };
+    let first = step(500).expect("the first solution takes one step");
+    assert!((1..30).all(|steps| step(500 - 7 * steps).is_none()));
+    let second = step(0).expect("it is finished");
+    replay(&start, &second);
+    assert!(10 * second.len() < 9 * first.len());
 }
 
 #[test]

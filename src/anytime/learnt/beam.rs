@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::evaluation::Evaluation;
 use super::kernel::{self, Strip};
-use super::piece::{Child, Growth, Piece, Seen, Setting};
+use super::piece::{Child, Context, Growth, Piece, Seen};
 use super::trail::{Archive, Slide, Trail};
 use crate::platform::{Kernel, for_each_parallel};
 use crate::puzzle::{Arrangement, Metric, Move};
@@ -66,7 +66,7 @@ impl Beam {
     /// A beam from a position that is not solved, which will have about this width.
     pub fn new(evaluation: &Evaluation, start: &Arrangement, metric: Metric, width: usize) -> Self {
         let (archive, seen) = (Archive::new(metric), Seen::new(width));
-        let setting = Setting {
+        let context = Context {
             evaluation,
             metric,
             archive: &archive,
@@ -78,7 +78,7 @@ impl Beam {
         };
         Self {
             metric,
-            layer: vec![Piece::root(start, &setting)],
+            layer: vec![Piece::root(start, &context)],
             depth: 0,
             next: Vec::new(),
             runs: Vec::new(),
@@ -136,7 +136,7 @@ impl Beam {
             Metric::Single => 1,
             Metric::Multi => evaluation.size.width().max(evaluation.size.height()) as u32 - 1,
         };
-        let setting = Setting {
+        let context = Context {
             evaluation,
             metric: self.metric,
             archive: &self.archive,
@@ -152,7 +152,7 @@ impl Beam {
         let threads = stride.threads.min(now.len() / 2).max(1);
         let work = self.next[now.clone()].iter_mut().zip(&self.runs[now.clone()]);
         for_each_parallel(threads, work, |(piece, stretches)| {
-            kernel::dispatch(Kernel::chosen(), Growth { piece, setting: &setting, stretches })
+            kernel::dispatch(Kernel::chosen(), Growth { piece, context: &context, stretches })
         });
         for piece in &self.next[now.clone()] {
             self.kept += piece.trails.len() as u64;

@@ -31,6 +31,10 @@ impl Block {
     }
 }
 
+/// The blocks that a network's units fill: on the board, and then on its reflection.
+pub(crate) const UNIT_BLOCKS: usize = 8;
+pub(crate) type Units<T> = [T; UNIT_BLOCKS];
+
 /// The cells of a board that are compared at once.
 pub(crate) type Strip = [u8; 32];
 
@@ -42,7 +46,13 @@ pub(crate) trait Vectors: Copy {
     fn exchanged(self, sums: Block, arriving: &Bytes, leaving: &Bytes) -> Block;
 
     /// The sum over all lanes of `max(sums + arriving - leaving, 0) * weights`, in wrapping arithmetic.
-    fn output(self, sums: &[Block], arriving: &[Bytes], leaving: &[Bytes], weights: &[Block]) -> i32;
+    fn output(
+        self,
+        sums: &Units<Block>,
+        arriving: &Units<Bytes>,
+        leaving: &Units<Bytes>,
+        weights: &Units<Block>,
+    ) -> i32;
 }
 
 /// Work that is generic over the kernel. `run` and all that it calls should be `#[inline(always)]`.
@@ -91,7 +101,13 @@ impl Vectors for Portable {
     }
 
     #[inline(always)]
-    fn output(self, sums: &[Block], arriving: &[Bytes], leaving: &[Bytes], weights: &[Block]) -> i32 {
+    fn output(
+        self,
+        sums: &Units<Block>,
+        arriving: &Units<Bytes>,
+        leaving: &Units<Bytes>,
+        weights: &Units<Block>,
+    ) -> i32 {
         let mut total = 0i32;
         for (((&sums, arriving), leaving), weights) in sums.iter().zip(arriving).zip(leaving).zip(weights) {
             let units = self.exchanged(sums, arriving, leaving);
@@ -109,7 +125,7 @@ mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Block, Bytes, Kernel, Strip, Vectors};
+    use super::{Block, Bytes, Kernel, Strip, Units, Vectors};
 
     /// Holding one proves that this processor has AVX2: only `of` makes it.
     #[derive(Clone, Copy)]
@@ -146,7 +162,13 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn output(self, sums: &[Block], arriving: &[Bytes], leaving: &[Bytes], weights: &[Block]) -> i32 {
+        fn output(
+            self,
+            sums: &Units<Block>,
+            arriving: &Units<Bytes>,
+            leaving: &Units<Bytes>,
+            weights: &Units<Block>,
+        ) -> i32 {
             // SAFETY: `self` proves AVX2, and any 64 bytes are two valid vectors.
             unsafe {
                 let zero = _mm256_setzero_si256();
@@ -196,7 +218,8 @@ mod tests {
 
                 let output: i32 =
                     (0..LANES).map(|lane| i32::from(unit(lane).max(0)) * i32::from(weights.lane(lane))).sum();
-                assert_eq!(vectors.output(&[sums; 3], &[arriving; 3], &[leaving; 3], &[weights; 3]), 3 * output);
+                let all = vectors.output(&[sums; _], &[arriving; _], &[leaving; _], &[weights; _]);
+                assert_eq!(all, output.wrapping_mul(UNIT_BLOCKS as i32));
             }
         }
     }

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use crate::anytime::speed::Speed;
 use crate::puzzle::Metric;
 
-/// The speed is that of about this many seconds past.
-const MEMORY: f64 = 0.1;
 /// No layer is made narrower than this for being near the goal, or for want of time.
 const NARROWEST: usize = 64;
 
@@ -22,30 +21,43 @@ pub(super) fn layer_width(width: usize, moves_left: u32, metric: Metric) -> usiz
     ((width as f64 * share(moves_left, metric)) as usize).max(width.min(NARROWEST))
 }
 
-/// The measured speed of the search, with all its threads.
-#[derive(Debug, Default)]
+/// The time that the beams have, and what it buys.
+#[derive(Debug)]
 pub(super) struct Pace {
-    seconds: f64,
-    nodes: f64,
-    /// All the time measured.
-    pub spent: Duration,
+    speed: Speed,
+    /// The work of keeping a node and judging its children.
+    node_work: f64,
+    /// The time left at the first step and at the latest.
+    whole: Duration,
+    left: Option<Duration>,
 }
 
 impl Pace {
-    pub fn record(&mut self, time: Duration, nodes: u64) {
-        let kept = MEMORY / (MEMORY + time.as_secs_f64());
-        self.seconds = self.seconds * kept + time.as_secs_f64();
-        self.nodes = self.nodes * kept + nodes as f64;
-        self.spent += time;
+    pub fn new(node_work: u64) -> Self {
+        Self { speed: Speed::default(), node_work: node_work as f64, whole: Duration::ZERO, left: None }
     }
 
-    /// The width at which the remaining layers take just the time left; unbounded if either is unknown.
-    pub fn affordable(&self, time_left: Option<Duration>, moves_left: u32, metric: Metric) -> usize {
-        let Some(time_left) = time_left.filter(|_| self.seconds > 0.0 && self.nodes > 0.0) else { return usize::MAX };
+    /// Begins a step.
+    pub fn observe(&mut self, time_left: Option<Duration>) {
+        self.speed.observe(time_left);
+        (self.whole, self.left) = (self.whole.max(time_left.unwrap_or_default()), time_left);
+    }
+
+    pub fn spend(&mut self, nodes: u64) {
+        self.speed.spend(nodes as f64 * self.node_work);
+    }
+
+    /// Whether so little of the time is left that a new beam would be narrower than the last.
+    pub fn is_late(&self) -> bool {
+        self.left.is_some_and(|left| left <= self.whole / 4)
+    }
+
+    /// The width at which the remaining layers take just the time left; unbounded without a limit.
+    pub fn affordable(&self, moves_left: u32, metric: Metric) -> usize {
+        let Some(left) = self.left else { return usize::MAX };
         let layers: f64 = (1..=moves_left).map(|left| share(left, metric)).sum();
-        // A solution that comes too late is lost, so a little of the whole time is held back to the end.
-        let whole = self.spent.saturating_add(time_left).as_secs_f64();
-        let planned = time_left.as_secs_f64() - (0.02 + 0.015 * whole).min(0.1 * whole);
-        ((planned * self.nodes / self.seconds / layers) as usize).max(NARROWEST)
+        // The last layers are never narrower than NARROWEST, so a little of the whole time is held back for them.
+        let held_back = (Duration::from_millis(10) + self.whole / 100).min(self.whole / 10);
+        ((self.speed.work_in(left.saturating_sub(held_back)) / self.node_work / layers) as usize).max(NARROWEST)
     }
 }

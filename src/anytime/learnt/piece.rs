@@ -37,7 +37,7 @@ pub(super) struct Piece {
 }
 
 /// What the pieces of a layer have in common.
-pub(super) struct Setting<'a> {
+pub(super) struct Context<'a> {
     pub evaluation: &'a Evaluation,
     pub metric: Metric,
     pub archive: &'a Archive,
@@ -54,23 +54,23 @@ pub(super) struct Setting<'a> {
 /// Makes a piece from stretches of the children in the layer before: each is a piece's index, and a range in it.
 pub(super) struct Growth<'a> {
     pub piece: &'a mut Piece,
-    pub setting: &'a Setting<'a>,
+    pub context: &'a Context<'a>,
     pub stretches: &'a [(usize, Range<usize>)],
 }
 
 impl Job for Growth<'_> {
     #[inline(always)]
     fn run(self, vectors: impl Vectors) {
-        let Self { piece, setting, stretches } = self;
+        let Self { piece, context, stretches } = self;
         piece.clear();
         for (index, range) in stretches {
-            piece.choose(&setting.parents[*index], range.clone(), setting);
-            piece.adopt(*index, setting);
+            piece.choose(&context.parents[*index], range.clone(), context);
+            piece.adopt(*index, context);
         }
-        let after = if setting.metric == Metric::Single { AFTER_SINGLE } else { AFTER_MULTI };
+        let after = if context.metric == Metric::Single { AFTER_SINGLE } else { AFTER_MULTI };
         for node in 0..piece.origins.len() {
             let Child { summary, slide, .. } = piece.origins[node];
-            piece.expand(vectors, node, summary, after[slide.way()], setting);
+            piece.expand(vectors, node, summary, after[slide.way()], context);
         }
     }
 }
@@ -90,11 +90,11 @@ impl Piece {
     }
 
     /// The layer that holds only the start.
-    pub fn root(start: &Arrangement, setting: &Setting) -> Self {
-        let mut root = Self::new(setting.evaluation);
-        root.boards = setting.evaluation.board(start);
+    pub fn root(start: &Arrangement, context: &Context) -> Self {
+        let mut root = Self::new(context.evaluation);
+        root.boards = context.evaluation.board(start);
         root.trails.push(Trail::default());
-        root.expand(Portable, 0, Summary::of(start), 0b1111, setting);
+        root.expand(Portable, 0, Summary::of(start), 0b1111, context);
         root
     }
 
@@ -113,26 +113,27 @@ impl Piece {
 
     /// Picks the children that are good enough and new. Neither loop branches on what it reads.
     #[inline(always)]
-    fn choose(&mut self, parents: &Piece, range: Range<usize>, setting: &Setting) {
+    fn choose(&mut self, parents: &Piece, range: Range<usize>, context: &Context) {
         self.chosen.resize(range.len(), 0);
         let (chosen, mut good, mut new) = (&mut self.chosen[..], 0, 0);
         for (child, &value) in range.clone().zip(&parents.values[range]) {
             chosen[good] = child as u16;
-            good += usize::from(value <= setting.threshold);
+            good += usize::from(value <= context.threshold);
         }
         for index in 0..good {
-            chosen[new] = chosen[index];
-            new += usize::from(setting.seen.insert(parents.children[usize::from(chosen[new])].summary.key));
+            let child = chosen[index];
+            chosen[new] = child;
+            new += usize::from(context.seen.insert(parents.children[usize::from(child)].summary.key));
         }
         self.chosen.truncate(new);
     }
 
     /// Makes nodes of the chosen children of this piece of the layer before.
     #[inline(always)]
-    fn adopt(&mut self, index: usize, setting: &Setting) {
-        let Setting { evaluation, archive, .. } = setting;
-        let (parents, strips) = (&setting.parents[index], evaluation.strips());
-        let stored = archive.is_full_at(setting.depth);
+    fn adopt(&mut self, index: usize, context: &Context) {
+        let Context { evaluation, archive, .. } = context;
+        let (parents, strips) = (&context.parents[index], evaluation.strips());
+        let stored = archive.is_full_at(context.depth);
         for &child in &self.chosen {
             let child = parents.children[usize::from(child)];
             let first = self.boards.len();
@@ -158,8 +159,8 @@ impl Piece {
 
     /// Judges the children of a node. `ways` has a bit for each move that may follow.
     #[inline(always)]
-    fn expand(&mut self, vectors: impl Vectors, node: usize, summary: Summary, ways: u8, setting: &Setting) {
-        let evaluation = setting.evaluation;
+    fn expand(&mut self, vectors: impl Vectors, node: usize, summary: Summary, ways: u8, context: &Context) {
+        let evaluation = context.evaluation;
         let board = &self.boards[node * evaluation.strips()..][..evaluation.strips()];
         let (mut ways, mut away) = (ways & evaluation.cell(summary.blank).exits, true);
         while ways != 0 {
@@ -173,14 +174,14 @@ impl Piece {
                 let from = evaluation.cell(before.blank).neighbours[way];
                 let (after, value) = evaluation.judge(vectors, &self.cursor, before, from);
                 let slide = Slide::new(way, further_tiles);
-                if u32::from(after.manhattan) <= setting.most_manhattan {
+                if u32::from(after.manhattan) <= context.most_manhattan {
                     self.children.push(Child { summary: after, parent: node as u16, slide });
                     self.values.push(value);
                     if after.manhattan == 0 {
                         self.solved = Some((self.trails[node], slide));
                     }
                 }
-                if setting.metric == Metric::Single || evaluation.cell(from).exits >> way & 1 == 0 {
+                if context.metric == Metric::Single || evaluation.cell(from).exits >> way & 1 == 0 {
                     break;
                 }
                 evaluation.slide(vectors, &mut self.cursor, from, before.blank);

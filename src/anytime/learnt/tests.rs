@@ -131,14 +131,27 @@ fn memory_or_time_that_is_used_up_ends_the_search() {
 
 #[test]
 fn the_affordable_width_spends_nearly_all_the_time_left() {
-    let mut pace = Pace::default();
-    assert_eq!(pace.affordable(Some(Duration::from_secs(1)), 100, Metric::Single), usize::MAX);
-    pace.record(Duration::from_millis(10), 50_000);
+    let mut pace = Pace::new(200);
+    assert_eq!(pace.affordable(100, Metric::Single), usize::MAX);
+    pace.observe(Some(Duration::from_secs(2)));
     for metric in METRICS {
-        let width = pace.affordable(Some(Duration::from_secs(2)), 150, metric);
+        let width = pace.affordable(150, metric);
         let nodes: usize = (1..=150).map(|left| layer_width(width, left, metric)).sum();
         assert!((9_500_000..=10_000_000).contains(&nodes), "{nodes}");
     }
+}
+
+#[test]
+fn a_wide_beam_whose_time_is_cut_short_still_ends_in_a_few_steps() {
+    let mut search = Widening::new(&Random::new(4).arrangement(size(7, 7), 0), Metric::Single).unwrap();
+    let mut step = |millis| search.step(&Allowance { time_left: Some(Duration::from_millis(millis)), ..AMPLE });
+    // Steps that take 10 ms each, until a beam has been under way for 20 of them.
+    let (mut left, mut under_way) = (3000, 0);
+    while under_way < 20 {
+        under_way = if step(left).moves.is_some() { 0 } else { under_way + 1 };
+        left -= 10;
+    }
+    assert!((0..5).any(|_| step(0).moves.is_some()));
 }
 
 #[test]

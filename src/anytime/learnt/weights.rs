@@ -3,12 +3,15 @@
 //! A file is `15WT`, four 16-bit numbers (the format's version, the frame's width and height, and the count of
 //! hidden units), and then the fields of [`Weights`] in their order. All numbers are little-endian.
 
-use super::kernel::{LANES, MOST_WEIGHT};
+use super::kernel::{LANES, MOST_WEIGHT, UNIT_BLOCKS};
 use super::offsets::Classes;
 use crate::puzzle::Size;
 
 const MAGIC: &[u8] = b"15WT";
 const VERSION: i16 = 1;
+
+/// The units of a network, each of which has a lane for the board and one for its reflection.
+pub(crate) const UNITS: usize = UNIT_BLOCKS * LANES / 2;
 
 /// The linear weights count in 256ths, and the network's output in 256ths of those.
 pub(crate) const FRACTION_BITS: u32 = 8;
@@ -27,7 +30,7 @@ pub(crate) struct Weights {
     pub network: Network,
 }
 
-/// One layer of rectified units, for a square board whose goal has the blank first. It may have no units.
+/// One layer of rectified units, for a square board whose goal has the blank first. It has [`UNITS`] or none.
 ///
 /// It looks at the board and at its reflection in the main diagonal, and the two outputs are added.
 #[derive(Debug, Default)]
@@ -54,7 +57,7 @@ impl Weights {
         let (biases, outputs) = (take(units)?, take(frame.cells() * units)?);
         let network = Network { biases, outputs, inputs: bytemuck::cast_slice(rest).to_vec() };
         let in_range = network.inputs.iter().all(|weight| (-MOST_WEIGHT..=MOST_WEIGHT).contains(weight));
-        let is_whole = rest.len() == frame.cells().pow(2) * units && units.is_multiple_of(LANES);
+        let is_whole = rest.len() == frame.cells().pow(2) * units && [0, UNITS].contains(&units);
         (in_range && is_whole).then_some(Self { frame, classes, pairs, near_blank, network })
     }
 

@@ -12,6 +12,8 @@ use crate::puzzle::{Random, Size};
 
 /// The lead in value at which one position is `e` times as likely to be the good one.
 const TEMPERATURE: f32 = 1.5;
+/// What 1 is among the linear part's whole numbers.
+const SCALE: f32 = (1 << FRACTION_BITS) as f32;
 
 pub(super) struct Learner {
     frame: Size,
@@ -68,9 +70,15 @@ impl Learner {
         )
     }
 
+    /// Takes up weights for the same model.
+    pub fn adopt(&mut self, weights: &Weights) {
+        let whole = weights.pairs.iter().chain(&weights.near_blank);
+        self.linear.parameters.values = whole.map(|&weight| f32::from(weight) / SCALE).collect();
+        self.network.iter_mut().for_each(|network| network.adopt(&weights.network));
+    }
+
     pub fn rounded(&self) -> Weights {
-        let scale = (1 << FRACTION_BITS) as f32;
-        let mut pairs: Vec<i16> = self.linear.parameters.values.iter().map(|w| round(w * scale)).collect();
+        let mut pairs: Vec<i16> = self.linear.parameters.values.iter().map(|w| round(w * SCALE)).collect();
         let near_blank = pairs.split_off(pairs.len() / 2);
         let network = self.network.as_ref().filter(|_| self.uses_network).map(RealNetwork::rounded).unwrap_or_default();
         Weights { frame: self.frame, classes: Classes::new(self.frame), pairs, near_blank, network }

@@ -31,6 +31,8 @@ const FRESH: usize = 3 * BATCH / 4;
 const LINEAR_ROUNDS: u32 = 40;
 /// The rounds over which the rate rises at each start, while Adam's means are still young.
 const WARM_ROUNDS: u32 = 4;
+/// Refining repeats this last part of a training's schedule of rates and widths.
+const REFINING_PART: f32 = 0.35;
 /// A round gives up on its examples after this many beams.
 const MOST_BEAMS: usize = 20_000;
 
@@ -117,6 +119,7 @@ pub struct Trainer {
     /// The rounds done in all, and since the rate was last warmed up.
     done: u32,
     warm: u32,
+    is_refining: bool,
 }
 
 impl Trainer {
@@ -134,7 +137,19 @@ impl Trainer {
         };
         learner.uses_network = model.has_network && done > LINEAR_ROUNDS;
         let random = Random::new(u64::MAX - u64::from(done));
-        Ok(Self { model, learner, dealer: Dealer::new(), pool: Pool::new(model.frame()), random, done, warm: 0 })
+        let (dealer, pool) = (Dealer::new(), Pool::new(model.frame()));
+        Ok(Self { model, learner, dealer, pool, random, done, warm: 0, is_refining: false })
+    }
+
+    /// Makes this a refinement of the model's shipped weights: it starts from them, unless it has begun already.
+    pub fn refining(mut self) -> Self {
+        if let Some(shipped) = self.model.weights() {
+            (self.is_refining, self.learner.uses_network) = (true, self.model.has_network);
+            if self.done == 0 {
+                self.learner.adopt(shipped);
+            }
+        }
+        self
     }
 
     /// The rounds done so far, those before it was saved included.
@@ -151,10 +166,11 @@ impl Trainer {
     ///
     /// Rates fall and beams widen as the last round nears.
     pub fn round(&mut self, of: u32, tally: &mut Tally) -> f32 {
-        if self.model.has_network && self.done == LINEAR_ROUNDS {
+        if self.model.has_network && !self.learner.uses_network && self.done == LINEAR_ROUNDS {
             (self.learner.uses_network, self.warm) = (true, 0);
         }
-        let progress = (self.done as f32 / of as f32).min(1.0);
+        let part = if self.is_refining { REFINING_PART } else { 1.0 };
+        let progress = 1.0 - part * (1.0 - self.done as f32 / of as f32).max(0.0);
         self.play(50 + (110.0 * progress) as usize, tally);
         self.done += 1;
         self.warm += 1;

@@ -7,13 +7,13 @@
 use super::adam::Parameters;
 use super::examples::{Example, blank_of};
 use crate::anytime::learnt::kernel::MOST_WEIGHT;
-use crate::anytime::learnt::weights::{FRACTION_BITS, Network, round};
+use crate::anytime::learnt::weights::{FRACTION_BITS, Network, UNITS, round};
 use crate::puzzle::{Random, Size, Symmetry};
 
-/// The hidden units, each of which is used on the board and on its reflection.
-const UNITS: usize = 128;
 /// As many sums as the registers hold.
 const GROUP: usize = 64;
+/// What 1 is in the whole-numbered network's output.
+const OUTPUT_SCALE: f32 = (1 << (2 * FRACTION_BITS)) as f32;
 
 type Units = [f32; UNITS];
 
@@ -42,6 +42,13 @@ impl<const N: usize> Factored<N> {
         let mut new = Self { parameters: Parameters::new(values, damping), factors, gradients: rows.clone(), rows };
         new.compose();
         new
+    }
+
+    /// Makes these the rows, by giving them to the first kind of factor, which is each row's own.
+    fn set(&mut self, rows: impl Iterator<Item = f32>) {
+        self.parameters.values.fill(0.0);
+        self.parameters.values.iter_mut().zip(rows).for_each(|(value, weight)| *value = weight);
+        self.compose();
     }
 
     #[inline(always)]
@@ -179,6 +186,14 @@ impl RealNetwork {
         self.outputs.descend(rate);
     }
 
+    /// Undoes [`rounded`](Self::rounded). Any scale gives the same values; this one is usual after a training.
+    pub fn adopt(&mut self, whole: &Network) {
+        let scale = f32::from(MOST_WEIGHT) / 1.5;
+        self.inputs.set(whole.inputs.iter().map(|&weight| f32::from(weight) / scale));
+        self.biases.set(whole.biases.iter().map(|&bias| f32::from(bias) / scale));
+        self.outputs.set(whole.outputs.iter().map(|&weight| f32::from(weight) * scale / OUTPUT_SCALE));
+    }
+
     /// In whole numbers. Each unit is scaled so that its inputs just fit, and its outputs make up for it.
     pub fn rounded(&self) -> Network {
         // The floor keeps the scales, and so the biases, within bounds.
@@ -194,7 +209,7 @@ impl RealNetwork {
         };
         Network {
             biases: scaled(&self.biases.rows, scales),
-            outputs: scaled(&self.outputs.rows, scales.map(|scale| (1 << (2 * FRACTION_BITS)) as f32 / scale)),
+            outputs: scaled(&self.outputs.rows, scales.map(|scale| OUTPUT_SCALE / scale)),
             inputs: scaled(&self.inputs.rows, scales).into_iter().map(|weight| weight as i8).collect(),
         }
     }

@@ -84,3 +84,21 @@ fn a_file_of_weights_is_written_as_it_was_read() {
     let bytes = scrambled("6x6", &mut Random::new(3)).rounded().encode();
     assert_eq!(Weights::decode(&bytes).unwrap().encode(), bytes);
 }
+
+#[test]
+fn refining_starts_from_the_shipped_weights() {
+    let model = model("5x5").unwrap();
+    let (shipped, size) = (model.weights().unwrap(), model.frame());
+    let evaluations = [shipped, &Trainer::new("5x5", None).unwrap().refining().learner.rounded()]
+        .map(|weights| Evaluation::new(weights, size, 0));
+    let mut random = Random::new(4);
+    for position in [(); 50].map(|()| random.arrangement(size, 0)) {
+        let (summary, from) = (Summary::of(&position), size.moves_from(position.blank).next().unwrap().1 as u8);
+        let [before, after] = evaluations.each_ref().map(|evaluation| {
+            let mut cursor = evaluation.cursor();
+            evaluation.visit(Portable, &mut cursor, &evaluation.board(&position), summary.blank);
+            evaluation.judge(Portable, &cursor, summary, from).1
+        });
+        assert!(before.abs_diff(after) < 1 << (FRACTION_BITS - 3), "{before} became {after}");
+    }
+}

@@ -15,11 +15,14 @@ pub struct Args {
     /// The rounds to train each for [default: as many as its shipped weights had]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
+    /// Starts from the shipped weights, at a lower rate, and not from nothing
+    #[arg(long)]
+    refine: bool,
     /// Goes on from the state that an earlier run left in target/training
     #[arg(long)]
     resume: bool,
     /// Trains nothing, and only measures the weights that are there
-    #[arg(long, conflicts_with_all = ["rounds", "resume"])]
+    #[arg(long, conflicts_with_all = ["rounds", "refine", "resume"])]
     measure: bool,
 }
 

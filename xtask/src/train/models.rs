@@ -37,6 +37,9 @@ fn train(model: &str, args: &Args) -> anyhow::Result<Vec<u8>> {
         read => read.with_context(|| format!("cannot read {}", state.display()))?,
     };
     let mut trainer = Trainer::new(model, saved.as_deref())?;
+    if args.refine {
+        trainer = trainer.refining();
+    }
     let rounds = args.rounds.unwrap_or(trainer.usual_rounds());
     let mut tally = Tally::default();
     while trainer.rounds() < rounds {

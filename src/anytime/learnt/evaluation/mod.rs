@@ -7,16 +7,18 @@
 //! - The *linear* part: the rest of those weights, and the weights of all pairs of tiles. It is carried from a
 //!   position to its successors. A move changes the pairs of one tile, and a table holds each change.
 
-use super::kernel::{Block, Bytes, LANES, MOST_WEIGHT, Portable, Strip, Vectors};
+mod layout;
+
+use super::kernel::{Block, Bytes, LANES, Strip, UNIT_BLOCKS, Units, Vectors};
 use super::offsets::Offsets;
-use super::weights::{FRACTION_BITS, Weights};
-use crate::puzzle::{Arrangement, Move, Random, Size, Symmetry};
+use super::weights::FRACTION_BITS;
+use crate::puzzle::{Arrangement, Size};
 
 /// Every 16-bit code can index a slice of this length unchecked; and so can every cell or home, as a byte, this one.
 const CODES: usize = 1 << 16;
 const CELLS: usize = 1 << 8;
-const MOST_STRIPS: usize = 4;
-const MOST_BLOCKS: usize = 20;
+const MOST_STRIPS: usize = 2;
+const MOST_BLOCKS: usize = UNIT_BLOCKS + MOST_STRIPS;
 /// As many blocks of sums as stay in the registers.
 const GROUP: usize = 5;
 
@@ -58,8 +60,8 @@ pub(crate) struct Evaluation {
     unit_blocks: usize,
     /// What 1 stands for in the other lanes.
     blank_scale: i32,
-    /// By the blank's cell.
-    outputs: Vec<Block>,
+    /// By the blank's cell; none without a network.
+    outputs: Vec<Units<Block>>,
     /// How a pair's weight changes when its first tile steps to the right; after that, when it steps down.
     pair_changes: Vec<i16>,
     offsets: Offsets,
@@ -96,106 +98,6 @@ impl Summary {
 }
 
 impl Evaluation {
-    /// For a size within the weights' frame. A network needs its own size, and the blank's home first.
-    pub fn new(weights: &Weights, size: Size, blank_home: usize) -> Self {
-        let (count, offsets) = (size.cells(), Offsets::of(size));
-        assert!(count <= size_of::<[Strip; MOST_STRIPS]>() && offsets.centre() < CODES, "{size} is too large");
-        let unit_blocks = (2 * weights.network.biases.len()).div_ceil(LANES);
-        let row_blocks = unit_blocks + count.div_ceil(LANES);
-        let mut cells = [Cell::default(); CELLS];
-        for (index, cell) in cells[..count].iter_mut().enumerate() {
-            *cell = Cell {
-                neighbours: Move::ALL.map(|slide| size.blank_after(index, slide).unwrap_or(index) as u8),
-                exits: size.moves_from(index).map(|(slide, _)| 1 << slide as u8).sum(),
-                slot: (index - usize::from(index > blank_home)) as u8,
-                place: offsets.place(size, index) as u16,
-                home_code: offsets.code(offsets.place(size, index), 0) as u16,
-                spots: (index * count) as u16,
-                blank: 0,
-            };
-        }
-        let mut keys = Random::new(0);
-        let spot =
-            |spot| Spot { key: keys.bits(), weight: 0, distance: size.distance(spot / count, spot % count) as u8 };
-        let mut evaluation = Self {
-            size,
-            blank_home,
-            cells,
-            spots: (0..count * count).map(spot).collect(),
-            rows: vec![Bytes::default(); count * count * row_blocks],
-            row_blocks,
-            unit_blocks,
-            blank_scale: 1,
-            outputs: vec![Block::default(); count * unit_blocks],
-            pair_changes: pair_changes(weights, offsets),
-            offsets,
-            // It starts with every tile on one of the blank's spots, whose rows are all zero.
-            solved: Cursor {
-                sums: Default::default(),
-                board: [[blank_home as u8; _]; _],
-                spots: [cells[blank_home].spots; CELLS],
-                codes: [0; CELLS],
-                moved: [[0; 2]; CELLS],
-            },
-        };
-        evaluation.lay_out_near_blank(weights);
-        evaluation.lay_out_network(weights);
-        let (mut solved, board) = (evaluation.cursor(), evaluation.board(&Arrangement::solved(size, blank_home)));
-        evaluation.visit(Portable, &mut solved, &board, blank_home as u8);
-        Self { solved, ..evaluation }
-    }
-
-    /// A tile's weight on a spot is the middle of its range over the blank's cells, and the lanes hold the rest.
-    fn lay_out_near_blank(&mut self, Weights { classes, near_blank, .. }: &Weights) {
-        let count = self.size.cells();
-        let places: Vec<usize> = (0..count).map(|cell| classes.offsets.place(self.size, cell)).collect();
-        let weight = |home: usize, cell, blank| near_blank[classes.near_blank(places[home], cell, blank)];
-        let weights = |spot: usize| {
-            let (home, cell) = (spot / count, places[spot % count]);
-            let lanes = places.iter().enumerate().filter(move |&(_, &blank)| blank != cell);
-            lanes.map(move |(lane, &blank)| (lane, i32::from(weight(home, cell, blank))))
-        };
-        let tile_spots = (0..count * count).filter(|spot| spot / count != self.blank_home);
-        for spot in tile_spots.clone() {
-            let (low, high) = weights(spot).fold((i32::MAX, i32::MIN), |(low, high), (_, w)| (low.min(w), high.max(w)));
-            self.spots[spot].weight = low.midpoint(high) as i16;
-            self.blank_scale = self.blank_scale.max((high - low) / (2 * i32::from(MOST_WEIGHT)) + 1);
-        }
-        let shrink = 1.0 / self.blank_scale as f32;
-        for spot in tile_spots {
-            let row = &mut self.rows[spot * self.row_blocks + self.unit_blocks..];
-            for (lane, weight) in weights(spot) {
-                let rest = (weight - i32::from(self.spots[spot].weight)) as f32;
-                row[lane / LANES].0[lane % LANES] = super::weights::round(rest * shrink) as i8;
-            }
-        }
-        for (cell, &place) in self.cells.iter_mut().zip(&places) {
-            cell.blank = weight(self.blank_home, place, place);
-        }
-    }
-
-    /// The first half of the lanes sees the board, and the second half its reflection.
-    fn lay_out_network(&mut self, Weights { network, .. }: &Weights) {
-        let (count, units) = (self.size.cells(), network.biases.len());
-        if units == 0 {
-            return;
-        }
-        let reflected: Vec<usize> = (0..count).map(|cell| Symmetry::TRANSPOSE.cell(self.size, cell)).collect();
-        for (spot, row) in self.rows.chunks_mut(self.row_blocks).enumerate().skip(count) {
-            let views = [spot, reflected[spot / count] * count + reflected[spot % count]];
-            let inputs = views.iter().flat_map(|spot| network.inputs[spot * units..][..units].as_chunks().0);
-            row.iter_mut().zip(inputs).for_each(|(bytes, &inputs)| *bytes = Bytes(inputs));
-        }
-        let fill = |blocks: &mut [Block], halves: [&[i16]; 2]| {
-            let values = halves.into_iter().flatten().enumerate();
-            values.for_each(|(lane, &value)| blocks[lane / LANES].set(lane % LANES, value));
-        };
-        for (blank, row) in self.outputs.chunks_mut(self.unit_blocks).enumerate() {
-            fill(row, [blank, reflected[blank]].map(|blank| &network.outputs[blank * units..][..units]));
-        }
-        fill(&mut self.solved.sums, [&network.biases; 2]);
-    }
-
     /// The home of whatever stands on each cell. The padding holds the blank's.
     pub fn board(&self, position: &Arrangement) -> Vec<Strip> {
         let mut board = vec![[self.blank_home as u8; _]; self.strips()];
@@ -234,19 +136,17 @@ impl Evaluation {
     /// Brings the cursor to this board.
     #[inline(always)]
     pub fn visit(&self, vectors: impl Vectors, cursor: &mut Cursor, board: &[Strip], blank: u8) {
-        let mut changed = 0u128;
+        let mut changed = 0u64;
         for (index, (strip, shown)) in board.iter().zip(&mut cursor.board).enumerate().rev() {
-            changed = changed << strip.len() | u128::from(vectors.differences(strip, shown));
+            changed = changed << strip.len() | u64::from(vectors.differences(strip, shown));
             *shown = board[index];
         }
         changed &= !(1 << blank);
         let (board, mut count) = (board.as_flattened(), 0u8);
-        for (first, mut changed) in [(0, changed as u64), (u64::BITS, (changed >> u64::BITS) as u64)] {
-            while changed != 0 {
-                let cell = (first + changed.trailing_zeros()) as u8;
-                cursor.moved[usize::from(count)] = self.put(cursor, board[usize::from(cell)], cell);
-                (changed, count) = (changed & (changed - 1), count + 1);
-            }
+        while changed != 0 {
+            let cell = changed.trailing_zeros() as u8;
+            cursor.moved[usize::from(count)] = self.put(cursor, board[usize::from(cell)], cell);
+            (changed, count) = (changed & (changed - 1), count + 1);
         }
         self.update_sums(vectors, &mut cursor.sums, &cursor.moved[..count.into()]);
     }
@@ -272,17 +172,18 @@ impl Evaluation {
 
     #[inline(always)]
     fn update_sums(&self, vectors: impl Vectors, sums: &mut [Block], moved: &[[u16; 2]]) {
-        let (groups, rest) = sums[..self.row_blocks].as_chunks_mut::<GROUP>();
-        for (index, group) in groups.iter_mut().enumerate() {
-            self.update_group::<GROUP>(vectors, group, index * GROUP, moved);
-        }
-        let first = groups.len() * GROUP;
-        match rest {
-            [] => {}
-            [_] => self.update_group::<1>(vectors, rest, first, moved),
-            [_, _] => self.update_group::<2>(vectors, rest, first, moved),
-            [_, _, _] => self.update_group::<3>(vectors, rest, first, moved),
-            _ => self.update_group::<4>(vectors, rest, first, moved),
+        // A row has a block for each strip, after the network's if there is one.
+        match self.row_blocks {
+            1 => self.update_group::<1>(vectors, sums, 0, moved),
+            2 => self.update_group::<2>(vectors, sums, 0, moved),
+            blocks => {
+                self.update_group::<GROUP>(vectors, sums, 0, moved);
+                if blocks == MOST_BLOCKS {
+                    self.update_group::<{ MOST_BLOCKS - GROUP }>(vectors, sums, GROUP, moved);
+                } else {
+                    self.update_group::<{ MOST_BLOCKS - GROUP - 1 }>(vectors, sums, GROUP, moved);
+                }
+            }
         }
     }
 
@@ -294,7 +195,7 @@ impl Evaluation {
         first: usize,
         moved: &[[u16; 2]],
     ) {
-        let (rows, mut held) = (&self.rows[first..], [Block::default(); N]);
+        let (rows, sums, mut held) = (&self.rows[first..], &mut sums[first..][..N], [Block::default(); N]);
         held.copy_from_slice(sums);
         for &[arriving, leaving] in moved {
             let arriving = &rows[usize::from(arriving) * self.row_blocks..][..N];
@@ -322,8 +223,13 @@ impl Evaluation {
         // The row that the tile leaves has nothing in the lane of its own cell.
         let (block, lane) = (self.unit_blocks + source / LANES, source % LANES);
         let near_blank = i32::from(cursor.sums[block].lane(lane)) + i32::from(arriving[block].0[lane]);
-        let weights = &self.outputs[source * self.unit_blocks..][..self.unit_blocks];
-        let network = vectors.output(&cursor.sums, arriving, leaving, weights) >> FRACTION_BITS;
+        let network = match (self.outputs.get(source), arriving.first_chunk(), leaving.first_chunk()) {
+            (Some(weights), Some(arriving), Some(leaving)) => {
+                let sums = cursor.sums.first_chunk().expect("a cursor has room for the units");
+                vectors.output(sums, arriving, leaving, weights) >> FRACTION_BITS
+            }
+            _ => 0,
+        };
 
         let value = linear + near_blank * self.blank_scale + i32::from(self.cell(from).blank) + network;
         let manhattan = before.manhattan + u16::from(new.distance) - u16::from(old.distance);
@@ -344,16 +250,4 @@ impl Evaluation {
         let total = rest.iter().fold(totals[0] + totals[1], |sum, &code| sum + i32::from(changes[usize::from(code)]));
         if new > old { total } else { -total }
     }
-}
-
-fn pair_changes(weights: &Weights, offsets: Offsets) -> Vec<i16> {
-    let (many, framed) = (offsets.count(), offsets.within(weights.classes.offsets));
-    let mut changes = vec![0; 2 * many * many + CODES];
-    for (table, step) in changes.chunks_mut(many * many).zip([1, offsets.step_down()]) {
-        for (in_goal, row) in table.chunks_mut(many).enumerate().filter(|&(in_goal, _)| in_goal != many / 2) {
-            let weight = |now: usize| weights.pairs[weights.classes.of(framed[in_goal], framed[now])];
-            (step..many).for_each(|now| row[now] = weight(now - step).wrapping_sub(weight(now)));
-        }
-    }
-    changes
 }

@@ -1,0 +1,40 @@
+//! A search as [`Progress`], for a checkpoint or another machine, and back.
+
+use std::time::Duration;
+
+use super::{Listing, Search};
+use crate::solver::progress::{Letters, Progress};
+use crate::solver::proof::{Proof, Remainder};
+
+impl Search {
+    /// All that another search needs to go on from here, after so much time.
+    pub(in crate::solver) fn progress(&self, time: Duration) -> Progress {
+        let proof = self.proof.as_ref().filter(|proof| proof.driver.bound() == self.lower_bound);
+        Progress {
+            lower_bound: self.lower_bound,
+            best: self.best.as_ref().map(|best| Letters(best.moves.to_vec())),
+            remainder: proof.and_then(Proof::remainder).map(Into::into),
+            solutions: self.listing.iter().flat_map(Listing::iter).map(|moves| Letters(moves.to_vec())).collect(),
+            complete: self.listing.as_ref().is_some_and(|listing| listing.complete),
+            nodes: self.nodes,
+            seconds: self.earlier.saturating_add(time).as_secs_f64(),
+            work: proof.map_or([0; 3], |proof| proof.driver.work()),
+        }
+    }
+
+    /// Goes on from progress that has been validated, and says whether there is more to do.
+    pub(in crate::solver) fn restore(&mut self, progress: Progress) -> bool {
+        (self.nodes, self.earlier) = (progress.nodes, Duration::from_secs_f64(progress.seconds));
+        progress.best.into_iter().for_each(|best| self.offer(best.0));
+        if let Some(proof) = self.proof.as_mut().filter(|_| progress.lower_bound >= self.lower_bound) {
+            let (remainder, found) = (progress.remainder.map(Remainder::from), !progress.solutions.is_empty());
+            proof.resume(&self.solver, progress.lower_bound, remainder.as_ref(), found, progress.work);
+        }
+        if let Some(listing) = &mut self.listing {
+            listing.complete = progress.complete;
+            progress.solutions.into_iter().for_each(|moves| self.list(moves.0.into()));
+        }
+        self.settle();
+        !self.is_finished()
+    }
+}
