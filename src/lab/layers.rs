@@ -19,6 +19,9 @@ use crate::{Board, Move};
 const SHARD_BITS: u32 = 6;
 const SHARDS: usize = 1 << SHARD_BITS;
 
+/// What the unsorted neighbours and the allocator's gaps take, as a share of the layer being made.
+pub(super) const SCRATCH: f64 = 0.4;
+
 /// Layers smaller than this are not worth a thread.
 const PARALLEL_FROM: u64 = 50_000;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Solver;
 use super::ladder::Ladder;
 use super::plan::plan;
+use crate::platform::Reservation;
 use crate::puzzle::Problem;
 use crate::tables::{self, Recipe, Shelf, Table};
 use crate::{Cancel, Error, ErrorKind, Puzzle, StoredTable};
@@ -13,6 +14,17 @@ impl Solver {
     /// Builds and stores every table that solving this puzzle would use, and lists them. Some sizes need none.
     ///
     /// When cancelled, it lists those that are stored by then.
+    ///
+    /// ```
+    /// use fifteen::{Cancel, Puzzle, Solver};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let solver = Solver::new().with_cache(Some(folder.path().into()));
+    /// let tables = solver.build_tables(&Puzzle::standard("3x3".parse()?), &Cancel::new())?;
+    /// solver.verify_table(&tables[0], &Cancel::new())?;
+    /// assert_eq!(solver.clean_tables()?.len(), tables.len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If a table cannot be stored, or the system refuses the memory for it.
@@ -52,6 +64,12 @@ impl Solver {
 
     pub(crate) fn shelf(&self) -> &Shelf {
         &self.ladders.shelf
+    }
+
+    /// Takes so many bytes from the tables' budget, or as many as can be freed, for as long as the result is kept.
+    pub(crate) fn set_aside(&self, bytes: u64) -> Option<Reservation> {
+        self.ladders.make_room(bytes);
+        self.shelf().reserve(bytes.min(self.shelf().room()))
     }
 
     /// A table, read or built within the memory budget; `None` if it is cancelled first.

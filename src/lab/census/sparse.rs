@@ -1,16 +1,13 @@
 //! A census by [`Layers`], for any puzzle and any depth, and the forecast of the memory that it will take.
 
 use super::{FARTHEST_LISTED, Starts, Stop, Sweep};
-use crate::lab::layers::{Layer, Layers};
+use crate::lab::layers::{Layer, Layers, SCRATCH};
 use crate::lab::packed::{Key, Packing};
 use crate::lab::space::Space;
 use crate::{Board, Metric};
 
 /// The forecast first searches until a layer would take this much.
 const PILOT_BYTES: f64 = 8e6;
-
-/// What the unsorted neighbours and the allocator's gaps take, as a share of the layer being made.
-const SCRATCH: f64 = 0.4;
 
 /// When a census stops at its depth, a last layer no larger than this is followed to see whether it was the last.
 const PEEK_POSITIONS: u64 = 10_000;

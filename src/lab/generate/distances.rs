@@ -6,13 +6,16 @@ use super::hunt::Hunt;
 use super::known;
 use super::listing::{self, Listing};
 use super::task::{Setting, Task};
-use crate::lab::space::Space;
+use crate::lab::{past_memory, usable_memory};
+use crate::platform::Reservation;
 use crate::puzzle::Random;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Solver};
 
 pub(super) struct Distances {
     range: RangeInclusive<u32>,
     listing: Option<Box<dyn Listing>>,
+    /// The memory of the listing, which tables then leave alone.
+    reserved: Option<Reservation>,
     stage: Stage,
 }
 
@@ -25,11 +28,12 @@ enum Stage {
 
 impl Distances {
     pub fn new(range: RangeInclusive<u32>) -> Self {
-        Self { range, listing: None, stage: Stage::Unchecked }
+        Self { range, listing: None, reserved: None, stage: Stage::Unchecked }
     }
 
     /// Takes a step towards being able to deal so many boards, and says whether it is able.
-    pub fn prepare(&mut self, space: &Space, threads: usize, count: Option<u64>) -> Result<bool, Error> {
+    pub fn prepare(&mut self, setting: &Setting, threads: usize, count: Option<u64>) -> Result<bool, Error> {
+        let space = &setting.space;
         if self.stage == Stage::Unchecked {
             if self.range.is_empty() {
                 let (from, to) = (self.range.start(), self.range.end());
@@ -38,13 +42,31 @@ impl Distances {
             self.expect_within(known::greatest_distance(space))?;
             (self.listing, self.stage) = (listing::listing(space, self.range.clone()), Stage::Listing);
         }
-        if self.stage == Stage::Listing && !self.listing.as_mut().is_some_and(|listing| listing.step(threads)) {
+        if self.stage == Stage::Listing && !self.list_more(&setting.solver, threads)? {
             let is_whole = self.listing.as_ref().is_some_and(|listing| listing.is_whole());
             self.expect_within(is_whole.then(|| self.listed_below() - 1))?;
             count.map_or(Ok(()), |count| self.expect_enough(count))?;
             self.stage = Stage::Ready;
         }
         Ok(self.stage == Stage::Ready)
+    }
+
+    /// Lists one more distance within the solver's memory, and says whether there may be more to do.
+    fn list_more(&mut self, solver: &Solver, threads: usize) -> Result<bool, Error> {
+        let Some(listing) = &mut self.listing else { return Ok(false) };
+        let bytes = listing.bytes();
+        if bytes > usable_memory(solver) {
+            let what = format!("the list of the boards up to distance {}", listing.listed_below());
+            return Err(Error::new(ErrorKind::Limit, past_memory(&what, solver, Some(bytes))));
+        }
+        drop(self.reserved.take());
+        self.reserved = solver.set_aside(bytes as u64);
+        Ok(listing.step(threads))
+    }
+
+    /// Whether the boards at this distance come from a list, and so never twice.
+    pub fn is_listed(&self, distance: u32) -> bool {
+        distance < self.listed_below()
     }
 
     /// The work on the next board, unless every board at these distances has been dealt.
@@ -68,7 +90,7 @@ impl Distances {
 
     /// Each distance wanted that is listed, with the boards left at it.
     fn listed(&self) -> impl Iterator<Item = (u32, usize)> {
-        let listed = self.range.clone().take_while(|&distance| distance < self.listed_below());
+        let listed = self.range.clone().take_while(|&distance| self.is_listed(distance));
         listed.filter_map(|distance| Some((distance, self.listing.as_ref()?.left(distance))))
     }
 

@@ -96,6 +96,7 @@ pub struct Generator {
     worked: Duration,
     cancel: Cancel,
     tasks: VecDeque<Task>,
+    /// The boards that hunts have dealt, since another may find the same.
     dealt: FxHashSet<Board>,
 }
 
@@ -157,8 +158,8 @@ impl Generator {
     /// Works for a moment, and gives the next board, or `None` at the end, or says that it needs another call.
     ///
     /// # Errors
-    /// If the range of distances is empty or goes past the greatest that the puzzle is known to have, or if fewer
-    /// boards exist than the count. The generator has then ended.
+    /// If the range of distances is empty or goes past the greatest that the puzzle is known to have, if fewer
+    /// boards exist than the count, or if their list does not fit in the solver's memory. The generator has then ended.
     pub fn step(&mut self) -> Result<Poll<Option<Deal>>, Error> {
         let outcome = self.try_step();
         if matches!(outcome, Err(_) | Ok(Poll::Ready(None))) {
@@ -180,7 +181,7 @@ impl Generator {
             let clock = Stopwatch::start();
             let prepared = match &mut self.source {
                 Source::Uniform(_) => true,
-                Source::Distances(distances) => distances.prepare(&self.setting.space, self.threads, self.wanted)?,
+                Source::Distances(distances) => distances.prepare(&self.setting, self.threads, self.wanted)?,
             };
             if prepared {
                 self.add_tasks()?;
@@ -198,7 +199,8 @@ impl Generator {
     }
 
     fn deal(&mut self, deal: Deal) -> Poll<Option<Deal>> {
-        if deal.distance().is_some() && !self.dealt.insert(deal.board.clone()) {
+        let is_hunted = |distance| matches!(&self.source, Source::Distances(source) if !source.is_listed(distance));
+        if deal.distance().is_some_and(is_hunted) && !self.dealt.insert(deal.board.clone()) {
             return Poll::Pending;
         }
         (self.wanted, self.worked) = (self.wanted.map(|wanted| wanted - 1), Duration::ZERO);

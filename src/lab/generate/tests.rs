@@ -83,6 +83,16 @@ fn a_listed_distance_gives_each_of_its_boards_once_and_no_more() {
     }
 }
 
+/// The 1,814,400 boards of 5x2 lie at 56 distances, so the widest few layers take over 1 MB at 8 bytes a board.
+#[test]
+fn lists_keep_within_the_memory_and_the_boards_do_not_depend_on_it() {
+    let within =
+        |memory| Generator::new(&solver().with_memory(memory), &standard(5, 2), 1).unwrap().with_distance(36..=36);
+    let refusal = within(1 << 20).next().unwrap().unwrap_err();
+    assert!(refusal.to_string().contains("does not fit in --memory 1M"), "{refusal}");
+    assert_eq!(boards(within(16 << 20).with_count(3)), boards(within(256 << 20).with_count(3)));
+}
+
 #[test]
 fn hunted_boards_are_at_their_distance() {
     for (width, height, distances) in [(4, 4, 24..=33), (4, 3, 30..=36), (4, 3, 46..=46), (6, 6, 30..=40)] {
