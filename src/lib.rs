@@ -11,21 +11,33 @@
 //! assert!(solution.is_optimal());
 //! # Ok::<(), fifteen::Error>(())
 //! ```
-#![warn(missing_docs)]
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Play moves, or ask whether a board can be solved | [`Puzzle::apply`], [`Puzzle::check`] |
+//! | Set a time limit, list every solution or teach a method | [`Request`] |
+//! | Solve a batch, or search a step at a time | [`Solver::solve_many`], [`Solver::start`] |
+//! | Read files of boards, and moves | [`notation`] |
+//! | Deal boards, review a solve, compare heuristics or count positions | [`lab`] |
+//! | Share one board among machines | [`jobs`] |
+//!
+//! The default feature `cli` is the `fifteen` program. As a library, use `default-features = false`.
+#![deny(missing_docs, clippy::exhaustive_enums)]
 
-/// Runs the README's example as a test.
+/// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 // In the order of the design: a module uses only those above it.
 mod error;
 
+mod wording;
+
 mod platform;
 
 mod puzzle;
-
-pub mod notation;
 
 mod tables;
 
@@ -37,17 +49,22 @@ mod human;
 
 mod anytime;
 
+pub mod notation;
+
 mod solver;
 
 pub mod lab;
 
+#[cfg(feature = "faces")]
+#[doc(hidden)]
 pub mod report;
 
-#[cfg(feature = "game")]
+#[cfg(feature = "faces")]
 #[doc(hidden)]
 pub mod game;
 
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 
 #[cfg(feature = "training")]

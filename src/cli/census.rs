@@ -7,7 +7,8 @@ use super::plot::{self, PlotFile};
 use super::text::{self, Block};
 use super::{Console, Exit, input};
 use crate::lab::{Census, Counts};
-use crate::report::lab::{self as report, CensusLayer, CensusPair};
+use crate::report::{self, CensusLayer, CensusPair};
+use crate::wording::counted;
 use crate::{Board, Error, Metric, Puzzle};
 
 /// The farthest boards that plain output lists.
@@ -113,7 +114,7 @@ fn summary(puzzle: &Puzzle, start: Option<&Board>, counts: &Counts) -> Block {
         (_, true) => format!("within {length}, when it was stopped"),
         _ => format!("within {length}"),
     };
-    block.field("total", format_args!("{}, {extent}", text::counted(counts.total(), "position")));
+    block.field("total", format_args!("{}, {extent}", counted(counts.total(), "position")));
     match counts.multi_mean() {
         Some(multi) => block.field("mean", format_args!("{:.3} single-tile, {multi:.3} multi-tile", counts.mean())),
         None => block.field("mean", format_args!("{:.3}", counts.mean())),
@@ -121,10 +122,7 @@ fn summary(puzzle: &Puzzle, start: Option<&Board>, counts: &Counts) -> Block {
     if counts.is_complete() {
         let shown: Vec<_> = counts.farthest().iter().take(SHOWN).map(Board::to_string).collect();
         let some = if at_depth > shown.len() as u64 { ", among them" } else { "" };
-        block.field(
-            "far end",
-            format_args!("{} at {length}{some}\n{}", text::counted(at_depth, "board"), shown.join("\n")),
-        );
+        block.field("far end", format_args!("{} at {length}{some}\n{}", counted(at_depth, "board"), shown.join("\n")));
     }
     block
 }

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::flags::{JsonFlag, PuzzleFlags, SearchFlags};
 use super::plot::{self, PlotFile};
-use super::{Console, Exit, input, text};
+use super::{Console, Exit, input};
 use crate::Error;
 use crate::lab::{Comparison, Contender, Outcome, Summary};
-use crate::report::lab::Compare;
-use crate::report::{Invalid, Located};
+use crate::report::{Compare, Invalid, Located};
+use crate::wording::counted;
 
 /// The fields of the JSON answer, as the columns of `--csv`.
 const COLUMNS: [&str; 15] = [
@@ -118,7 +118,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
         console.line(summary);
     }
     points.retain(|(_, points)| !points.is_empty());
-    plot.map(|plot| plot.comparison(&format!("Each solved run on {}", text::counted(boards, "board")), &points))
+    plot.map(|plot| plot.comparison(&format!("Each solved run on {}", counted(boards, "board")), &points))
         .transpose()?;
     Ok(exit)
 }

@@ -16,7 +16,7 @@ pub struct PuzzleFlags {
     /// The board's size, width first, where the text leaves it open
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// What the numbers are, where the text leaves it open: tiles, indexed, sized, counted or cells
+    /// What the numbers of the input are, where the text leaves it open: tiles, indexed, sized, counted or cells
     #[arg(long)]
     format: Option<Format>,
     /// A named puzzle: rate-your-mind-pal, color-magic, magic-square or virus

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::flags::{JsonFlag, MovesFlag, PuzzleFlags, SearchFlags};
 use super::{Console, Exit, text};
 use crate::lab::{Deal, Generator};
+use crate::wording::counted;
 use crate::{Error, Puzzle, report};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -72,7 +73,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Exit, Error> {
         }
     }
     if dealt < args.count && !console.cancel().is_cancelled() {
-        let (asked, limit) = (text::counted(args.count, "board"), text::time(limit));
+        let (asked, limit) = (counted(args.count, "board"), text::time(limit));
         console.note(format_args!("found {dealt} of {asked}: the next took longer than the --time-limit of {limit}"));
     }
     Ok(if dealt < args.count { Exit::Unanswered } else { Exit::Done })
@@ -84,7 +85,7 @@ fn show(args: &Args, puzzle: &Puzzle, deal: &Deal, console: &Console) -> Result<
         console.line(deal.board());
         return Ok(());
     }
-    let answer = report::lab::Generate::new(deal, puzzle.metric(), args.moves.notation)?;
+    let answer = report::Generate::new(deal, puzzle.metric(), args.moves.notation)?;
     match answer.scramble.as_ref().filter(|_| !args.output.json) {
         None => console.json(&answer),
         Some(scramble) if puzzle.goals() == [deal.goal().clone()] => {

@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
 
 use super::Console;
 use super::flags::PuzzleFlags;
+use super::interruptible::Interruptible;
 use crate::notation::{self, MoveNotation, Origin, Reader, Record, Records, excerpt, printable};
 use crate::{Board, Cancel, Error, ErrorKind, Metric, Moves, Puzzle};
 
@@ -147,66 +146,18 @@ fn are_cells(arguments: &[String]) -> bool {
 
 /// The file or stream that an argument names, if it names one.
 fn open(argument: &str, cancel: &Cancel) -> Result<Option<Source>, Error> {
-    if argument == "-" {
-        return Ok(Some(Box::new(Interruptible::new(|| Ok(io::stdin()), cancel)?)));
-    }
     let path = Path::new(argument).to_owned();
-    match path.metadata() {
-        Err(_) => Ok(None),
-        Ok(found) if found.is_dir() => Err(unreadable(argument, &io::ErrorKind::IsADirectory.into())),
-        Ok(found) if found.is_file() => Ok(Some(Box::new(File::open(path).map_err(|e| unreadable(argument, &e))?))),
-        Ok(_) => Ok(Some(Box::new(Interruptible::new(|| File::open(path), cancel)?))),
-    }
+    let boxed = |stream: Interruptible| Box::new(stream) as Source;
+    let source = match path.metadata() {
+        _ if argument == "-" => Interruptible::new(|| Ok(io::stdin()), cancel).map(boxed),
+        Err(_) => return Ok(None),
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if found.is_file() => File::open(path).map(|file| Box::new(file) as Source),
+        Ok(_) => Interruptible::new(|| File::open(path), cancel).map(boxed),
+    };
+    source.map(Some).map_err(|error| unreadable(argument, &error))
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Error {
     Error::new(ErrorKind::Resource, format!("cannot read {}: {error}", printable(name)))
-}
-
-/// A stream that may block for ever, read on a thread of its own so that waiting for it can be given up.
-struct Interruptible {
-    chunks: Receiver<io::Result<Vec<u8>>>,
-    chunk: Cursor<Vec<u8>>,
-    cancel: Cancel,
-}
-
-impl Interruptible {
-    const CHUNK: usize = 1 << 16;
-    const PATIENCE: Duration = Duration::from_millis(30);
-
-    fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static, cancel: &Cancel) -> Result<Self, Error> {
-        let (sender, chunks) = mpsc::sync_channel(1);
-        let pump = move || {
-            let copied = open().and_then(|mut stream| {
-                let mut buffer = vec![0; Self::CHUNK];
-                loop {
-                    match stream.read(&mut buffer) {
-                        Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                        Err(error) => return Err(error),
-                        Ok(count) if count > 0 && sender.send(Ok(buffer[..count].to_vec())).is_ok() => {}
-                        Ok(_) => return Ok(()),
-                    }
-                }
-            });
-            copied.or_else(|error| sender.send(Err(error)))
-        };
-        std::thread::Builder::new().spawn(pump).map_err(|error| unreadable("the input", &error))?;
-        Ok(Self { chunks, chunk: Cursor::default(), cancel: cancel.clone() })
-    }
-}
-
-impl Read for Interruptible {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            match self.chunks.recv_timeout(Self::PATIENCE) {
-                Ok(chunk) => self.chunk = Cursor::new(chunk?),
-                Err(RecvTimeoutError::Disconnected) => return Ok(0),
-                Err(RecvTimeoutError::Timeout) if self.cancel.is_cancelled() => {
-                    return Err(io::Error::other("stopped"));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-        }
-        self.chunk.read(buffer)
-    }
 }

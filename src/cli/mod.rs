@@ -12,6 +12,7 @@ mod exit;
 mod flags;
 mod generate;
 mod input;
+mod interruptible;
 mod manual;
 mod play;
 mod plot;

@@ -7,9 +7,10 @@ use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 
 use super::text;
-use crate::lab::{Counts, grouped};
+use crate::lab::Counts;
 use crate::notation::printable;
-use crate::report::lab::CensusPair;
+use crate::report::CensusPair;
+use crate::wording::grouped;
 use crate::{Error, ErrorKind, Metric, Puzzle};
 
 /// The size of a plot without its key, which is on the right and as wide as its longest name needs.

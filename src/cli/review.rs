@@ -3,7 +3,7 @@
 use super::flags::{JsonFlag, MovesFlag, PuzzleFlags, SearchFlags};
 use super::text::{self, Block};
 use super::{Console, Exit, input};
-use crate::lab::review::Review;
+use crate::lab::Review;
 use crate::notation::{MoveNotation, Origin};
 use crate::{Error, Puzzle, report};
 
@@ -44,7 +44,7 @@ fn review(args: &Args, console: &Console) -> Result<Exit, Error> {
     let solver = args.search.machine.solver(console);
     let review = solver.review(&puzzle, &board, &moves, args.search.time.limit, console.cancel())?;
     if args.output.json {
-        console.json(&report::review::Review::new(&review, notation)?);
+        console.json(&report::Review::new(&review, notation)?);
     } else {
         console.write(plain(&puzzle, &review, notation)?.text(true).as_bytes());
     }

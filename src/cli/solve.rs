@@ -8,6 +8,7 @@ use super::text::{self, Block};
 use super::{Console, Exit, input};
 use crate::notation::MoveNotation;
 use crate::report::{self, Located};
+use crate::wording::counted;
 use crate::{Error, Method, Request, Solution, Status};
 
 const EXAMPLES: &str = "\
@@ -103,7 +104,7 @@ fn outcome(solution: &Solution, notation: MoveNotation) -> Result<Block, Error> 
         (_, None) => {}
         (Some(all), _) if !all.is_empty() => {
             let extent = if solution.is_complete() { "in all" } else { "found before the search was cut short" };
-            let count = text::counted(all.len() as u64, "shortest solution");
+            let count = counted(all.len() as u64, "shortest solution");
             block.field("moves", format_args!("{count} {extent} ({convention})\n{}", all.join("\n")));
         }
         (_, Some(moves)) => {

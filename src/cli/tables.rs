@@ -3,7 +3,8 @@
 use indicatif::BinaryBytes;
 
 use super::flags::{JsonFlag, PuzzleFlags, SearchFlags};
-use super::{Console, Exit, text};
+use super::{Console, Exit};
+use crate::wording::counted;
 use crate::{Error, Size, Solver, StoredTable, report};
 
 const EXAMPLES: &str = "\
@@ -12,6 +13,13 @@ Tables are built when they are first worth it, and stored in the platform's cach
 Examples:
   fifteen tables build 4x4
   fifteen tables list";
+
+const BUILD_EXAMPLES: &str = "\
+--time-limit is for the whole build, and the tables that are finished by then are kept.
+
+Examples:
+  fifteen tables build 4x4 --metric multi
+  fifteen tables build 5x5 --memory 4G";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -23,9 +31,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Builds and stores every table that solve would use with the same flags
-    #[command(
-        after_help = "Examples:\n  fifteen tables build 4x4 --metric multi\n  fifteen tables build 5x5 --memory 4G"
-    )]
+    #[command(after_help = BUILD_EXAMPLES)]
     Build(Box<Build>),
     /// Lists the stored tables
     #[command(after_help = "Example:\n  fifteen tables list --json")]
@@ -99,7 +105,7 @@ fn list(solver: &Solver, tables: &[StoredTable], state: &str, output: &JsonFlag,
     }
     tables.iter().for_each(|table| console.line(row(table)));
     let total = BinaryBytes(tables.iter().map(StoredTable::bytes).sum());
-    console.line(format!("{} ({total}) {state} {}", text::counted(tables.len() as u64, "table"), folder(solver)));
+    console.line(format!("{} ({total}) {state} {}", counted(tables.len() as u64, "table"), folder(solver)));
     Exit::Done
 }
 
@@ -119,7 +125,7 @@ fn verify(solver: &Solver, output: &JsonFlag, console: &Console) -> Result<Exit,
         }
     }
     if !output.json {
-        let count = text::counted(tables.len() as u64, "table");
+        let count = counted(tables.len() as u64, "table");
         console.line(format!("{count} in {}, {damaged} damaged", folder(solver)));
     }
     if damaged == 0 {

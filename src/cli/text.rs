@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::notation::{MoveNotation, Origin, printable};
+use crate::wording::counted;
 use crate::{Board, Goal, Metric, Puzzle};
 
 /// The width of the names in a block of fields.
@@ -71,9 +72,7 @@ pub fn grid(board: &Board) -> String {
 /// A goal of this puzzle, with its name if it has one. A large goal with a name is not written out.
 pub fn goal(puzzle: &Puzzle, goal: &Goal) -> String {
     let size = goal.size();
-    let named: [(_, fn(_) -> _); 3] =
-        [("blank-last", Goal::blank_last), ("blank-first", Goal::blank_first), ("snail", Goal::snail)];
-    let mut text = match named.iter().find(|(_, make)| make(size) == *goal) {
+    let mut text = match Goal::NAMED.iter().find(|(_, make)| make(size) == *goal) {
         Some((name, _)) if size.cells() > 36 => format!("{name} on {size}"),
         Some((name, _)) => format!("{goal} ({name})"),
         None => goal.to_string(),
@@ -100,11 +99,6 @@ pub fn convention(notation: MoveNotation) -> &'static str {
 /// `12 moves`, or `1 multi-tile move`.
 pub fn length(count: u32, metric: Metric) -> String {
     counted(count.into(), if metric == Metric::Multi { "multi-tile move" } else { "move" })
-}
-
-/// `1 table`, or `2 tables`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A count to about three figures: `812`, `45.1 k`, `1.20 G`.

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::layout::Layout;
 use super::question::{Ask, Question, read_moves};
-use crate::lab::Generator;
-use crate::lab::review::Reviewer;
+use crate::lab::{Generator, Reviewer};
 use crate::notation::MoveNotation::Tile;
 use crate::{Error, Moves, NamedPuzzle, Puzzle, Request, Search, Solution, Solver, Step, report};
 
@@ -73,7 +72,7 @@ impl Work {
             },
             Self::Reviewing(reviewer) => match goes_on(reviewer.step(Some(time_left))?) {
                 true => return Ok(None),
-                false => json!(report::review::Review::new(&reviewer.review(), Tile)?),
+                false => json!(report::Review::new(&reviewer.review(), Tile)?),
             },
         }))
     }

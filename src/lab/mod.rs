@@ -5,16 +5,15 @@ mod compare;
 mod generate;
 mod layers;
 mod packed;
-pub mod review;
+mod review;
 mod space;
 #[cfg(test)]
 mod testing;
 
 pub use census::{Census, Counts};
-#[cfg(feature = "cli")]
-pub(crate) use compare::grouped;
 pub use compare::{Audit, Comparison, Contender, Fault, Heuristic, HeuristicError, Outcome, Run, Summary};
 pub use generate::{Deal, Generator};
+pub use review::{Review, Reviewer, RowSplit, Waste};
 
 use crate::Solver;
 

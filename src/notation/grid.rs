@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::note::Note;
 use super::row::{Fault, Row, Split};
 use super::tiles::{self, Tiles};
+use crate::wording::counted;
 use crate::{Board, Error, Size};
 
 /// A board as it was read.
@@ -31,7 +32,7 @@ pub(super) fn rectangle(rows: &[Arc<Row>]) -> Result<(Size, Vec<&str>), Fault> {
             let (width, usual) = (row.width(), usual.width());
             let unmarked = width + 1 == usual && !rows.iter().any(|row| row.has_blank());
             let advice = if unmarked { ": write a 0 where the blank is" } else { "" };
-            let count = if width == 1 { "1 cell".into() } else { format!("{width} cells") };
+            let count = counted(width as u64, "cell");
             row.fault(Error::board(format!("row {number} has {count} where another has {usual}{advice}")))
         })?);
     }

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::{Format, MoveNotation, excerpt};
+use crate::puzzle::GoalOnSize;
 use crate::{Error, Goal, Method, Metric, NamedPuzzle, Size};
 
 /// The value with this name, in any case and with `_` or a space for `-`.
@@ -18,26 +19,9 @@ fn choose<T: Copy>(text: &str, what: &str, names: &[(&str, T)]) -> Result<T, Err
     })
 }
 
-/// A goal that exists on every size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum NamedGoal {
-    BlankLast,
-    BlankFirst,
-    Snail,
-}
-
-impl NamedGoal {
-    pub fn find(text: &str) -> Option<Self> {
-        find(text, &[("blank-last", Self::BlankLast), ("blank-first", Self::BlankFirst), ("snail", Self::Snail)])
-    }
-
-    pub fn on(self, size: Size) -> Goal {
-        match self {
-            Self::BlankLast => Goal::blank_last(size),
-            Self::BlankFirst => Goal::blank_first(size),
-            Self::Snail => Goal::snail(size),
-        }
-    }
+/// The goal with this name.
+pub(super) fn named_goal(text: &str) -> Option<GoalOnSize> {
+    find(text, &Goal::NAMED)
 }
 
 /// Reads `WxH`, width first.

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::found::Content;
 use super::labelled::Labelled;
-use super::names::NamedGoal;
+use super::names::named_goal;
 use super::{Records, excerpt};
+use crate::puzzle::GoalOnSize;
 use crate::{Board, Error, Goal, Metric, Puzzle, Size};
 
 /// What the numbers of a text are, where the text itself leaves that open.
@@ -30,9 +31,9 @@ pub enum Format {
     Cells,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum GoalChoice {
-    Named(NamedGoal),
+#[derive(Clone, Debug)]
+enum GoalChoice {
+    Named(GoalOnSize),
     Given(Goal),
 }
 
@@ -85,7 +86,7 @@ impl Reader {
     /// # Errors
     /// If the text is neither a name nor a goal of the size expected.
     pub fn with_goal(mut self, text: &str) -> Result<Self, Error> {
-        self.goals.push(match NamedGoal::find(text) {
+        self.goals.push(match named_goal(text) {
             Some(named) => GoalChoice::Named(named),
             None => GoalChoice::Given(read_goal(text, self.size())?),
         });
@@ -137,7 +138,7 @@ impl Reader {
             return Err(Error::board(format!("the board is {size}, but --size says {expected}{advice}")));
         }
         let goal = |choice: &GoalChoice| match choice {
-            GoalChoice::Named(named) => Ok(named.on(size)),
+            GoalChoice::Named(named) => Ok(named(size)),
             GoalChoice::Given(goal) if goal.size() == size => Ok(goal.clone()),
             GoalChoice::Given(goal) => {
                 Err(Error::board(format!("the board is {size}, but the goal is {}", goal.size())))

@@ -5,8 +5,6 @@ use std::io::Read;
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-
 use super::fields::Fields;
 use super::found::{Content, Found};
 use super::labelled::Labelled;
@@ -17,7 +15,7 @@ use super::{Format, Reader, printable};
 use crate::puzzle::Problem;
 use crate::{Board, Error, Puzzle, Size};
 
-/// Where a board came from. It serialises as whichever of `id`, `file` and `line` are known.
+/// Where a board came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     id: Option<String>,
@@ -51,16 +49,6 @@ impl fmt::Display for Origin {
             (None, Some(line)) => write!(f, "line {line}"),
             (None, None) => Ok(()),
         }
-    }
-}
-
-impl Serialize for Origin {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        self.id().map(|id| map.serialize_entry("id", id)).transpose()?;
-        self.file().map(|file| map.serialize_entry("file", file)).transpose()?;
-        self.line.map(|line| map.serialize_entry("line", &line)).transpose()?;
-        map.end()
     }
 }
 

@@ -16,7 +16,14 @@ pub struct Goal {
     pub(super) labels: Labels,
 }
 
+/// Makes a goal that exists on every size.
+pub(crate) type GoalOnSize = fn(Size) -> Goal;
+
 impl Goal {
+    /// The goals that have a name.
+    pub(crate) const NAMED: [(&str, GoalOnSize); 3] =
+        [("blank-last", Self::blank_last), ("blank-first", Self::blank_first), ("snail", Self::snail)];
+
     pub(super) fn numbered(size: Size, tiles: impl IntoIterator<Item = usize>) -> Self {
         Self { size, cells: tiles.into_iter().map(|tile| Some(tile as u16)).collect(), labels: Labels::Numbers }
     }

@@ -4,7 +4,7 @@
 //! order, so boards with the same tiles have the same codes, and alike tiles share one.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::sync::Arc;
 
 use super::Size;
@@ -53,13 +53,13 @@ impl Labels {
     /// Writes cells as rows joined by `/`, with `None` as `?`. A single row ends in `/`.
     pub fn write(&self, f: &mut fmt::Formatter, size: Size, cells: impl Iterator<Item = Option<u16>>) -> fmt::Result {
         let mut text = String::with_capacity(3 * size.cells());
-        for (cell, code) in cells.enumerate() {
-            if cell > 0 {
-                text.push(if cell % size.width() == 0 { '/' } else { ' ' });
+        for (code, column) in cells.zip((0..size.width()).cycle()) {
+            if !text.is_empty() {
+                text.push(if column == 0 { '/' } else { ' ' });
             }
             match (code, self) {
                 (None, _) => text.push_str(ANY),
-                (Some(code), Self::Numbers) => write!(text, "{code}")?,
+                (Some(code), Self::Numbers) => text.push_str(itoa::Buffer::new().format(code)),
                 (Some(code), Self::Names(_)) => text.push_str(&self.name(code)),
             }
         }

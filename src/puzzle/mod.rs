@@ -28,6 +28,7 @@ pub(crate) use arrangement::Arrangement;
 pub use board::Board;
 pub(crate) use exploration::{Exploration, Finding};
 pub use goal::Goal;
+pub(crate) use goal::GoalOnSize;
 pub use moves::{Metric, Move, Moves};
 pub use named::NamedPuzzle;
 pub(crate) use problem::{Problem, Target, Tether};

@@ -7,6 +7,7 @@ use std::ops::Deref;
 ///
 /// Moves are ordered as their letters are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(clippy::exhaustive_enums, reason = "a rectangle has four directions, and a game must match on them all")]
 pub enum Move {
     /// `D`: the tile above the blank slides down.
     Down,
@@ -19,8 +20,8 @@ pub enum Move {
 }
 
 impl Move {
-    /// All four, so that `ALL[slide as usize] == slide`.
-    pub(crate) const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
+    /// All four, in their order.
+    pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
 
     /// The move that takes this one back. It is also the way that the blank goes.
     pub fn opposite(self) -> Self {

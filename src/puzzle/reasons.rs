@@ -5,6 +5,7 @@
 //! odd width the inversions keep their parity, and on an even width they flip it whenever the blank changes row.
 
 use super::{Arrangement, Board, Goal, Move, Problem, Size, Target};
+use crate::wording::counted;
 
 pub(super) const LEFT_OPEN: &str = "Parity allows it, but with tethers that is not enough, and a short search \
     neither reached a goal nor ran out of positions.";
@@ -17,7 +18,7 @@ pub(super) fn explain(problem: &Problem) -> (String, Option<u64>) {
     let target = &problem.targets[shown];
     let inversions = rank_of_tiles(board, target).map(|rank| inversions(board.tiles(), &rank));
     if let Some((tether, cell)) = problem.strayed() {
-        let (tile, away) = (board.label(tether.tile), plural(board.size().distance(cell, tether.home) as u64, "step"));
+        let (tile, away) = (board.label(tether.tile), counted(board.size().distance(cell, tether.home) as u64, "step"));
         let limit = tether.steps;
         return (format!("Tile {tile} is already {away} from its home, and its tether allows {limit}."), inversions);
     }
@@ -41,13 +42,13 @@ pub(super) fn explain(problem: &Problem) -> (String, Option<u64>) {
 }
 
 pub(super) fn solved_within_tethers(problem: &Problem, moves: &[Move]) -> String {
-    let length = plural(problem.metric.count(moves).into(), "move");
+    let length = counted(problem.metric.count(moves).into(), "move");
     format!("With tethers parity is not enough, but a search found a solution of {length} that keeps to them.")
 }
 
 /// Why tethers make a board unsolvable: it reaches only so many positions, or its tethered tiles only so many.
 pub(super) fn shut_in(positions: usize, tethered_only: bool) -> String {
-    let positions = plural(positions as u64, "position");
+    let positions = counted(positions as u64, "position");
     if tethered_only {
         format!(
             "Parity allows it, but the tethers do not: the tethered tiles and the blank can reach only {positions}, \
@@ -95,7 +96,8 @@ fn parity(board: &Board, goal: &[u16], reachable: bool) -> String {
     let (size, rank) = (board.size(), rank_of_tiles(board, &whole).expect("the tiles are distinct"));
     let (here, there) = (inversions(board.tiles(), &rank), inversions(goal, &rank));
     let order = if board.is_numbered() { "order" } else { "the goal's order" };
-    let count = format!("Read row by row, the board has {} (pairs of tiles out of {order})", plural(here, "inversion"));
+    let count =
+        format!("Read row by row, the board has {} (pairs of tiles out of {order})", counted(here, "inversion"));
     let outcome = if reachable { "They agree, so the goal can be reached." } else { "So the goal cannot be reached." };
     let kind = |number: u64| if number.is_multiple_of(2) { "even" } else { "odd" };
     if size.width() % 2 == 1 {
@@ -161,12 +163,7 @@ fn inversions(tiles: &[u16], rank: &[usize]) -> u64 {
 /// Names the common goals that a numbered board does reach.
 fn common_goals(board: &Board) -> Option<String> {
     let size = Some(board.size()).filter(|_| board.is_numbered())?;
-    let goals = [
-        ("blank-last", Goal::blank_last(size)),
-        ("blank-first", Goal::blank_first(size)),
-        ("snail", Goal::snail(size)),
-    ];
-    let reached = goals.iter().filter(|(_, goal)| Target(goal.cells.clone()).is_reachable_from(board));
+    let reached = Goal::NAMED.iter().filter(|(_, goal)| Target(goal(size).cells).is_reachable_from(board));
     let flags: Vec<String> = reached.map(|(name, _)| format!("--goal {name}")).collect();
     (!flags.is_empty()).then(|| format!("If another goal was meant, it can be solved with {}.", flags.join(" or ")))
 }
@@ -189,8 +186,4 @@ fn mending_swap(board: &Board, target: &Target) -> Option<String> {
     };
     let (low, high) = (tiles[first].min(tiles[second]), tiles[first].max(tiles[second]));
     Some(format!("{} and {}", board.label(low), board.label(high)))
-}
-
-fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -13,12 +13,14 @@
 //! # Ok::<(), fifteen::Error>(())
 //! ```
 
-pub mod lab;
-pub mod review;
+mod lab;
+mod review;
 mod rules;
 mod solve;
 mod table;
 
+pub use lab::{Census, CensusLayer, CensusPair, Compare, Generate};
+pub use review::Review;
 pub use rules::{Apply, Check};
 use serde::Serialize;
 pub use solve::Solve;
@@ -30,8 +32,12 @@ use crate::notation::Origin;
 /// An answer, with the `id`, `file` and `line` of its board where they are known.
 #[derive(Clone, Debug, Serialize)]
 pub struct Located<'a, T> {
-    #[serde(flatten)]
-    origin: &'a Origin,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
     #[serde(flatten)]
     answer: T,
 }
@@ -39,7 +45,7 @@ pub struct Located<'a, T> {
 impl<'a, T> Located<'a, T> {
     /// Joins an answer to the origin of its board.
     pub fn new(origin: &'a Origin, answer: T) -> Self {
-        Self { origin, answer }
+        Self { id: origin.id(), file: origin.file(), line: origin.line(), answer }
     }
 }
 

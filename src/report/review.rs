@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Solve;
-use crate::lab::review;
+use crate::lab::{self, Waste};
 use crate::notation::MoveNotation;
 use crate::{Error, Status};
 
@@ -53,7 +53,7 @@ impl Review {
     ///
     /// # Errors
     /// If the notation is tile numbers, and tiles are alike.
-    pub fn new(review: &review::Review, notation: MoveNotation) -> Result<Self, Error> {
+    pub fn new(review: &lab::Review, notation: MoveNotation) -> Result<Self, Error> {
         notation.admit(review.board())?;
         let written = review.written_wastes(|moves, board| notation.write(moves, board))?;
         let findings = match review.reason() {
@@ -64,7 +64,7 @@ impl Review {
                 distances: review.distances().to_vec(),
                 lower_bounds: (!review.is_exact()).then(|| review.lower_bounds().to_vec()),
                 exact: review.is_exact(),
-                wasted: review.wasted().iter().map(review::Waste::number).collect(),
+                wasted: review.wasted().iter().map(Waste::number).collect(),
                 better: written.into_iter().map(|[_, better]| better).collect(),
                 notation: notation.name(),
             },

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{Request, Solution, Solver};
 use crate::platform::{for_each_parallel, lock, pause};
-use crate::{Board, Error, Puzzle};
+use crate::{Board, Cancel, Error, Puzzle};
 
 /// How many cells and moves the answers that wait for an earlier one may have in all.
 const WAITING_WEIGHT: usize = 1 << 18;
@@ -19,7 +19,7 @@ pub(super) type Task = Result<(Puzzle, Board), Error>;
 pub(super) type Answer = Result<Solution, Error>;
 
 /// What the searches of a batch know of each other.
-pub(super) struct Crew {
+pub(crate) struct Crew {
     threads: usize,
     active: AtomicUsize,
     stopped: AtomicBool,
@@ -50,17 +50,16 @@ impl Crew {
 }
 
 /// The answers that are ready before their turn.
-struct Outbox<T, Deliver> {
+struct Outbox<T, A, Deliver> {
     /// The number of the first place in `waiting`.
     next: usize,
-    waiting: VecDeque<Option<(T, Answer)>>,
+    waiting: VecDeque<Option<(T, A)>>,
     deliver: Deliver,
 }
 
-fn weight(answer: &Answer) -> usize {
-    let moves =
-        |solution: &Solution| solution.moves().into_iter().chain(solution.all().unwrap_or(&[])).map(|m| m.len()).sum();
-    64 + answer.as_ref().map_or(0, |solution| solution.board().tiles().len().saturating_add(moves(solution)))
+fn weight(solution: &Solution) -> usize {
+    let moves = solution.moves().into_iter().chain(solution.all().unwrap_or(&[]));
+    solution.board().tiles().len() + moves.map(|moves| moves.len()).sum::<usize>()
 }
 
 impl Solver {
@@ -113,36 +112,51 @@ impl Solver {
         solve: impl Fn(usize, (Puzzle, Board), &Crew) -> Answer + Sync,
         deliver: impl FnMut(T, Answer) -> ControlFlow<()> + Send,
     ) {
-        let crew = Crew { active: AtomicUsize::new(0), ..Crew::alone(self.threads) };
-        let over = || crew.is_stopped() || request.cancel.is_cancelled();
-        let (tasks, waiting_weight) = (Mutex::new(tasks.fuse().enumerate()), AtomicUsize::new(0));
-        let outbox = Mutex::new(Outbox { next: 0, waiting: VecDeque::new(), deliver });
-        let next_task = || {
-            while waiting_weight.load(Relaxed) > WAITING_WEIGHT && !over() {
-                pause();
-            }
-            let mut tasks = lock(&tasks);
-            if over() { None } else { tasks.next() }
-        };
-        for_each_parallel(self.threads, 0..self.threads, |_| {
-            while let Some((number, (tag, task))) = next_task() {
-                crew.active.fetch_add(1, Relaxed);
-                let answer = task.and_then(|task| solve(number, task, &crew));
-                crew.active.fetch_sub(1, Relaxed);
-                waiting_weight.fetch_add(weight(&answer), Relaxed);
-                let outbox = &mut *lock(&outbox);
-                let place = number - outbox.next;
-                outbox.waiting.resize_with(outbox.waiting.len().max(place + 1), || None);
-                outbox.waiting[place] = Some((tag, answer));
-                while let Some((tag, answer)) = outbox.waiting.front_mut().and_then(Option::take) {
-                    outbox.waiting.pop_front();
-                    outbox.next += 1;
-                    waiting_weight.fetch_sub(weight(&answer), Relaxed);
-                    if !crew.is_stopped() && (outbox.deliver)(tag, answer).is_break() {
-                        crew.stop();
-                    }
+        in_order(self.threads, &request.cancel, tasks, solve, weight, deliver);
+    }
+}
+
+/// Calls `solve` with each task and its number on so many threads, and delivers the answers in the tasks' order.
+///
+/// An answer's `weight` is its cells and moves. It ends early when `deliver` breaks, or when it is cancelled.
+pub(crate) fn in_order<T: Send, A: Send>(
+    threads: usize,
+    cancel: &Cancel,
+    tasks: impl Iterator<Item = (T, Task)> + Send,
+    solve: impl Fn(usize, (Puzzle, Board), &Crew) -> Result<A, Error> + Sync,
+    weight: impl Fn(&A) -> usize + Sync,
+    deliver: impl FnMut(T, Result<A, Error>) -> ControlFlow<()> + Send,
+) {
+    let crew = Crew { active: AtomicUsize::new(0), ..Crew::alone(threads) };
+    let over = || crew.is_stopped() || cancel.is_cancelled();
+    let (tasks, waiting_weight) = (Mutex::new(tasks.fuse().enumerate()), AtomicUsize::new(0));
+    let weight = |answer: &Result<A, Error>| 64 + answer.as_ref().map_or(0, &weight);
+    let outbox = Mutex::new(Outbox { next: 0, waiting: VecDeque::new(), deliver });
+    let next_task = || {
+        while waiting_weight.load(Relaxed) > WAITING_WEIGHT && !over() {
+            pause();
+        }
+        let mut tasks = lock(&tasks);
+        if over() { None } else { tasks.next() }
+    };
+    for_each_parallel(threads, 0..threads, |_| {
+        while let Some((number, (tag, task))) = next_task() {
+            crew.active.fetch_add(1, Relaxed);
+            let answer = task.and_then(|task| solve(number, task, &crew));
+            crew.active.fetch_sub(1, Relaxed);
+            waiting_weight.fetch_add(weight(&answer), Relaxed);
+            let outbox = &mut *lock(&outbox);
+            let place = number - outbox.next;
+            outbox.waiting.resize_with(outbox.waiting.len().max(place + 1), || None);
+            outbox.waiting[place] = Some((tag, answer));
+            while let Some((tag, answer)) = outbox.waiting.front_mut().and_then(Option::take) {
+                outbox.waiting.pop_front();
+                outbox.next += 1;
+                waiting_weight.fetch_sub(weight(&answer), Relaxed);
+                if !crew.is_stopped() && (outbox.deliver)(tag, answer).is_break() {
+                    crew.stop();
                 }
             }
-        });
-    }
+        }
+    });
 }

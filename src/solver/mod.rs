@@ -18,10 +18,12 @@ mod stock;
 mod tests;
 mod variants;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use batch::Crew;
+pub(crate) use batch::in_order;
 use ladders::Ladders;
 pub use request::Request;
 pub use search::Search;
@@ -51,6 +53,13 @@ pub struct Solver {
     cache: Option<Arc<Path>>,
     listener: Arc<dyn Fn(&Event) + Send + Sync>,
     ladders: Arc<Ladders>,
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { threads, memory, cache, .. } = self;
+        f.debug_struct("Solver").field("threads", threads).field("memory", memory).field("cache", cache).finish()
+    }
 }
 
 impl Default for Solver {
@@ -142,6 +151,18 @@ impl Solver {
     /// Begins a search that the caller advances step by step.
     ///
     /// It needs no clock, and so leaves the request's time limit, cancel switch and checkpoint to the caller.
+    ///
+    /// ```
+    /// use fifteen::{Board, Puzzle, Request, Solver};
+    ///
+    /// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let mut search = Solver::new().start(&Puzzle::standard(board.size()), &board, &Request::new())?;
+    /// while search.step(None) {
+    ///     assert!(search.solution().lower_bound() <= Some(31));
+    /// }
+    /// assert_eq!(search.solution().length(), Some(31));
+    /// # Ok::<(), fifteen::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the board does not fit the puzzle, or the request contradicts itself or the puzzle.

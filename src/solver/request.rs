@@ -13,6 +13,15 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
 ///
 /// By default, a board of up to 16 cells is searched until a shortest solution is proved. A larger one, or one with
 /// tethers, gets 5 seconds.
+///
+/// ```
+/// use fifteen::{Board, Puzzle, Request, Solver, Status};
+///
+/// let board: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+/// let solution = Solver::new().solve_with(&Puzzle::standard(board.size()), &board, &Request::new().max_length(30))?;
+/// assert_eq!((solution.status(), solution.lower_bound()), (Status::TooLong, Some(31)));
+/// # Ok::<(), fifteen::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     time_limit: Option<Duration>,
@@ -78,7 +87,6 @@ impl Request {
             return Err(Error::request("--optimal means no time limit, so it cannot go with --time-limit"));
         }
         let searching = [
-            (self.time_limit.is_some(), "--time-limit"),
             (self.optimal, "--optimal"),
             (self.max_length.is_some(), "--max-length"),
             (self.all, "--all"),

@@ -113,7 +113,9 @@ fn a_human_method_shows_the_board_after_each_step() {
     let moves: Vec<_> = steps.iter().map(|step| step["moves"].as_str().unwrap()).collect();
     assert_eq!((&answer["moves"], &steps[steps.len() - 1]["board"]), (&json!(moves.join(" ")), &answer["goal"]));
     replay(&answer);
-    fifteen(&["solve", FARTHEST, "--method", "fringe"]).exits(0).prints("1 2 3\n        4 5 6\n        7 8 _\n");
+    fifteen(&["solve", FARTHEST, "--method", "fringe", "--time-limit", "0"])
+        .exits(0)
+        .prints("1 2 3\n        4 5 6\n        7 8 _\n");
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use fifteen::lab::{Audit, Census, Comparison, Contender, Generator, Summary};
-use fifteen::report::lab::{self as answers, CensusLayer, CensusPair};
-use fifteen::report::{self, Invalid};
+use fifteen::report::{self, CensusLayer, CensusPair, Invalid};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
@@ -19,7 +18,7 @@ pub fn review(py: Python<'_>, work: &Work, settings: Settings, board: &Batch, mo
     py.detach(|| {
         let moves = notation.read(moves, puzzle, board)?;
         let review = work.solver.review(puzzle, board, &moves, settings.time_limit(), &work.cancel)?;
-        work.deliver(&report::review::Review::new(&review, notation)?);
+        work.deliver(&report::Review::new(&review, notation)?);
         Ok(())
     })
 }
@@ -40,7 +39,7 @@ pub fn generate(
         deals = settings.time_limit().into_iter().fold(deals, Generator::with_time_limit);
         deals = distance.into_iter().fold(deals, |deals, (from, to)| deals.with_distance(from..=to));
         for deal in if scramble { deals.with_scramble() } else { deals } {
-            work.deliver(&answers::Generate::new(&deal?, puzzle.metric(), notation)?);
+            work.deliver(&report::Generate::new(&deal?, puzzle.metric(), notation)?);
         }
         Ok(())
     })
@@ -83,7 +82,7 @@ pub fn compare(
             match runs {
                 Ok(runs) => {
                     summary.add(&runs);
-                    work.deliver(&Vec::from_iter(runs.iter().map(answers::Compare::new)));
+                    work.deliver(&Vec::from_iter(runs.iter().map(report::Compare::new)));
                 }
                 Err(error) => work.deliver(&[Invalid::from(&error)]),
             }
@@ -141,6 +140,6 @@ pub fn census(
     }
     let counts = py.detach(|| census.run(|depth, count| work.deliver(&CensusLayer::new(depth, count))))?;
     CensusPair::all(&counts).for_each(|pair| work.deliver(&pair));
-    work.deliver(&answers::Census::new(&counts));
+    work.deliver(&report::Census::new(&counts));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Running several methods on the same boards: the textbook algorithms and heuristics, a user's own, and the solver.
 
 mod algorithms;
+mod audit;
 mod contender;
 mod heuristic;
 mod heuristics;
@@ -16,19 +17,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use self::algorithms::Caps;
+pub use self::audit::{Audit, Fault};
 pub use self::contender::Contender;
 use self::contender::{Engine, Estimator};
-pub use self::heuristic::{Audit, Fault, Heuristic, HeuristicError};
+pub use self::heuristic::{Heuristic, HeuristicError};
 use self::heuristics::{Patterns, WalkingTables};
 use self::position::{MAX_CELLS, MAX_SIDE, Position};
 pub use self::run::{Outcome, Run};
 use self::run::{Ready, Tables, Trial};
 pub use self::summary::Summary;
-#[cfg(feature = "cli")]
-pub(crate) use self::summary::grouped;
 use super::space::Space;
-use crate::platform::{for_each_parallel, lock};
+use crate::platform::lock;
 use crate::puzzle::Arrangement;
+use crate::solver::in_order;
 use crate::{Board, Cancel, Error, ErrorKind, Metric, Puzzle, Solver};
 
 /// The tables of no more puzzles than this are kept, in a batch whose goals or sizes vary.
@@ -121,19 +122,11 @@ impl Comparison {
         tasks: impl Iterator<Item = (T, Result<(Puzzle, Board), Error>)> + Send,
         deliver: impl FnMut(T, Result<Vec<Run>, Error>) -> ControlFlow<()> + Send,
     ) {
-        let (ended, delivery) = (Cancel::new(), Mutex::new((deliver, 0, BTreeMap::new())));
-        let tasks = tasks.take_while(|_| !ended.is_cancelled() && !self.caps.cancel.is_cancelled());
-        for_each_parallel(self.threads, tasks.fuse().enumerate(), |(turn, (tag, task))| {
-            let runs = task.and_then(|(puzzle, board)| self.run(&puzzle, &board));
-            let (deliver, next, early) = &mut *lock(&delivery);
-            early.insert(turn, (tag, runs));
-            while let Some((tag, runs)) = early.remove(next).filter(|_| !ended.is_cancelled()) {
-                *next += 1;
-                if deliver(tag, runs).is_break() {
-                    ended.cancel();
-                }
-            }
-        });
+        let weight = |runs: &Vec<Run>| {
+            runs.iter().map(|run| run.board().tiles().len() + run.moves().map_or(0, |moves| moves.len())).sum()
+        };
+        let run = |_, (puzzle, board), _: &_| self.run(&puzzle, &board);
+        in_order(self.threads, &self.caps.cancel, tasks, run, weight, deliver);
     }
 
     fn prepared_for(&self, puzzle: &Puzzle, space: &Space) -> Prepared {

@@ -4,14 +4,16 @@ use std::fmt;
 
 use super::{Outcome, Run};
 use crate::puzzle::Random;
+use crate::wording::grouped;
 
 /// The resamplings behind a confidence interval.
 const RESAMPLES: usize = 1_000;
 
 /// Sums up the runs of a [`Comparison`](crate::lab::Comparison). It is shown as a table with a row for each method.
 ///
-/// The figures use only the boards that every method finished. The ratio is how many times fewer nodes a method
-/// generates than the first that searches, with a 95% interval from resampling the boards (the percentile bootstrap).
+/// The figures use only the boards that every method finished. Two ratios say how many times fewer nodes a method
+/// generates than the first that searches, and how many times faster it is. Each has a 95% interval from resampling the
+/// boards (the percentile bootstrap).
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     rows: Vec<Row>,
@@ -58,8 +60,9 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let base = self.rows.iter().find(|row| !row.nodes.is_empty());
-        let heading = ["method", "stopped", "length", "estimate", "mean nodes", "median nodes", "mean ms", "ratio"];
-        let mut table = vec![heading.into_iter().chain(["95% interval"]).map(String::from).collect()];
+        let heading = ["method", "stopped", "length", "estimate", "mean nodes", "median nodes", "mean ms"];
+        let mut table =
+            vec![heading.into_iter().chain(["times fewer nodes", "times faster"]).map(String::from).collect()];
         table.extend(self.rows.iter().map(|row| row.cells(base)));
         let width = |column: usize| table.iter().map(|line: &Vec<String>| line[column].chars().count()).max();
         for line in &table {
@@ -78,15 +81,22 @@ impl fmt::Display for Summary {
             write!(f, " of {}, leaving out {}", self.boards, left_out.join(" and "))?;
         }
         write!(f, ".")?;
-        base.map_or(Ok(()), |base| write!(f, " Ratio: how many times fewer nodes than {}.", base.method))
+        base.map_or(Ok(()), |base| write!(f, " Ratios are against {}, with their 95% intervals.", base.method))
     }
 }
 
 impl Row {
     fn cells(&self, base: Option<&Row>) -> Vec<String> {
         let base = base.filter(|_| self.nodes.iter().any(|&nodes| nodes > 0.0));
-        let interval =
-            base.filter(|&base| !std::ptr::eq(base, self)).and_then(|base| interval(&base.nodes, &self.nodes));
+        let ratio = |of: fn(&Row) -> &[f64]| {
+            let (above, below) = (of(base?), of(self));
+            let ratio =
+                Some(above.iter().sum::<f64>() / below.iter().sum::<f64>()).filter(|ratio| ratio.is_finite())?;
+            Some(match interval(above, below).filter(|_| above != below) {
+                Some((low, high)) => format!("{} ({} to {})", figure(ratio), figure(low), figure(high)),
+                None => figure(ratio),
+            })
+        };
         let cells = [
             Some(self.method.clone()),
             Some(self.stopped.to_string()),
@@ -95,8 +105,8 @@ impl Row {
             mean(&self.nodes).map(|nodes| grouped(nodes.round() as u64)),
             median(&self.nodes).map(|nodes| grouped(nodes.round() as u64)),
             mean(&self.seconds).map(|seconds| figure(1e3 * seconds)),
-            base.map(|base| figure(base.nodes.iter().sum::<f64>() / self.nodes.iter().sum::<f64>())),
-            interval.map(|(low, high)| format!("{} to {}", figure(low), figure(high))),
+            ratio(|row| &row.nodes),
+            ratio(|row| &row.seconds),
         ];
         cells.map(|cell| cell.unwrap_or_else(|| "-".into())).into()
     }
@@ -118,11 +128,12 @@ fn interval(above: &[f64], below: &[f64]) -> Option<(f64, f64)> {
     let resample = |_| {
         let drawn = (0..boards).map(|_| random.below(boards));
         let (above, below) = drawn.fold((0.0, 0.0), |sums, board| (sums.0 + above[board], sums.1 + below[board]));
-        above / f64::max(below, 1.0)
+        above / below
     };
     let mut ratios: Vec<_> = (0..RESAMPLES).map(resample).collect();
     ratios.sort_by(f64::total_cmp);
-    (boards > 1).then(|| (ratios[RESAMPLES / 40], ratios[RESAMPLES - 1 - RESAMPLES / 40]))
+    let (low, high) = (ratios[RESAMPLES / 40], ratios[RESAMPLES - 1 - RESAMPLES / 40]);
+    (boards > 1 && low.is_finite() && high.is_finite()).then_some((low, high))
 }
 
 /// A number to three figures or more: `0.0412`, `4.12`, `4,123`.
@@ -132,11 +143,6 @@ fn figure(number: f64) -> String {
         1e-9.. => format!("{number:.0$}", (2.0 - number.log10().floor()) as usize),
         _ => "0".into(),
     }
-}
-
-/// `181,440`.
-pub(crate) fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
 #[cfg(test)]
@@ -149,6 +155,14 @@ mod tests {
             [median(&[]), median(&[5.0, 1.0, 2.0]), median(&[8.0, 1.0, 2.0, 4.0])],
             [None, Some(2.0), Some(3.0)]
         );
+    }
+
+    #[test]
+    fn the_ratios_are_of_the_sums_of_nodes_and_of_seconds() {
+        let row =
+            |nodes: [f64; 2], seconds: [f64; 2]| Row { nodes: nodes.into(), seconds: seconds.into(), ..Row::default() };
+        let cells = row([10.0, 30.0], [0.001, 0.001]).cells(Some(&row([50.0, 150.0], [0.002, 0.004])));
+        assert_eq!(cells[7..], ["5.00 (5.00 to 5.00)", "3.00 (2.00 to 4.00)"]);
     }
 
     /// The mean of 400 values that are 1 or 3 with equal chance has a standard error of 1/20.

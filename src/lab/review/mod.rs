@@ -149,6 +149,7 @@ impl Review {
     }
 
     /// The played move and the better one of each waste, as `write` gives them on the board where they apply.
+    #[cfg(feature = "faces")]
     pub(crate) fn written_wastes(
         &self,
         write: impl Fn(&Moves, &Board) -> Result<String, Error>,
