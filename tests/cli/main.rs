@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod checkpoints;
 #[cfg(unix)]
 mod faults;
 mod help;
