@@ -18,6 +18,9 @@ pub struct Args {
     /// The seed that the boards are dealt from.
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Takes no more boards than this for any benchmark, for a quick look.
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    boards: Option<u32>,
     /// Measures this program instead of making a release build.
     #[arg(long)]
     program: Option<PathBuf>,
@@ -31,7 +34,7 @@ enum Benchmark {
     Build,
     /// A batch of 4x4 boards: on one thread, with the portable kernel, and on all cores.
     Batch,
-    /// The same boards by the textbook method.
+    /// 4x4 boards by the textbook method and by the solver, side by side.
     Textbook,
     /// A batch of 4x4 boards in the multi-tile metric.
     Multi,
@@ -45,6 +48,7 @@ struct Bench {
     program: PathBuf,
     cache: PathBuf,
     seed: u64,
+    most_boards: u32,
 }
 
 /// What one process printed, and what it took.
@@ -71,9 +75,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.program.is_none() {
         shell::run(shell::cargo().args(["build", "--release", "--locked"]))?;
     }
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| shell::root().join("target"), PathBuf::from);
+    let target = shell::target_folder();
     let program = args.program.clone().unwrap_or_else(|| target.join("release/fifteen"));
-    let bench = Bench { program, cache: target.join("bench-tables"), seed: args.seed };
+    let bench = Bench {
+        program,
+        cache: target.join("bench-tables"),
+        seed: args.seed,
+        most_boards: args.boards.unwrap_or(u32::MAX),
+    };
     let wanted = |benchmark: &&Benchmark| args.benchmarks.is_empty() || args.benchmarks.contains(benchmark);
     Benchmark::value_variants().iter().filter(wanted).try_for_each(|benchmark| match benchmark {
         Benchmark::Start => bench.start(),
@@ -94,12 +103,11 @@ impl Bench {
     }
 
     fn output(&self, arguments: &str) -> anyhow::Result<String> {
-        let output = self.command(arguments).stderr(Stdio::inherit()).output().context("cannot start the program")?;
-        ensure!(output.status.success(), "`fifteen {arguments}` failed");
-        Ok(String::from_utf8(output.stdout)?)
+        shell::output(&mut self.command(arguments))
     }
 
-    fn deal(&self, side: usize, count: usize) -> anyhow::Result<String> {
+    fn deal(&self, side: usize, count: u32) -> anyhow::Result<String> {
+        let count = count.min(self.most_boards);
         self.output(&format!("generate --size {side}x{side} --count {count} --seed {}", self.seed))
     }
 
@@ -133,10 +141,8 @@ impl Bench {
                 seconds.push(self.solve(&mut self.command("solve"), board)?.seconds);
             }
             seconds.sort_by(f64::total_cmp);
-            println!(
-                "one 4x4 board with {cache} cache: median {:.3} s, longest of 21 {:.3} s",
-                seconds[10], seconds[20]
-            );
+            let (count, median, longest) = (seconds.len(), seconds[seconds.len() / 2], seconds[seconds.len() - 1]);
+            println!("one 4x4 board with {cache} cache: median {median:.3} s, longest of {count} {longest:.3} s");
         }
         Ok(())
     }
@@ -160,9 +166,9 @@ impl Bench {
     }
 
     fn textbook(&self) -> anyhow::Result<()> {
-        let boards = self.cache.with_extension("txt");
-        std::fs::write(&boards, self.deal(4, 3000)?)?;
-        shell::run(self.command("compare --with fifteen,ida:pdb-7-8").arg(boards))
+        let boards = tempfile::NamedTempFile::new()?;
+        std::fs::write(&boards, self.deal(4, 1000)?)?;
+        shell::run(self.command("compare --with ida:pdb-7-8,fifteen --memory 2G").arg(boards.path()))
     }
 
     fn multi(&self) -> anyhow::Result<()> {

@@ -1,9 +1,14 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod manual;
+mod package;
+mod program;
+mod promises;
 mod shell;
 mod site;
 mod test;
+mod toolchain;
 mod train;
 
 use clap::Parser;
@@ -13,6 +18,10 @@ use clap::Parser;
 enum Task {
     /// Runs every test, after installing what they need.
     Test(test::Args),
+    /// Checks that all that was ever public still is.
+    Promises(promises::Args),
+    /// Packages the crate, and uses it from outside the checkout.
+    Package(package::Args),
     /// Runs the benchmarks on a release build.
     Bench(bench::Args),
     /// Learns the weights that guide the search for short solutions.
@@ -24,6 +33,8 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Promises(args) => promises::run(&args),
+        Task::Package(args) => package::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Train(args) => train::run(&args),
         Task::Site(args) => site::run(&args),

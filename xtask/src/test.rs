@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the tests of the library, the program, the game and the Python package.
+//! `cargo xtask test`: the tests of the library, the program, the game, the Python package and the manual.
 
 use crate::shell;
 
@@ -16,6 +16,8 @@ enum Part {
     Game,
     /// The Python package, in an environment of its own.
     Python,
+    /// The commands in the README, in docs/ and in every --help.
+    Manual,
 }
 
 /// The command for the Rust tests. Whatever else needs the program builds it by this, and so finds it built.
@@ -35,8 +37,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         crate::site::test()?;
     }
     if wanted(Part::Python) {
-        let python = if cfg!(windows) { "python" } else { "python3" };
-        shell::run(shell::command(python).args(["bindings/python/dev.py", "test"]))?;
+        shell::run(&mut shell::python_task("test"))?;
+    }
+    if wanted(Part::Manual) {
+        crate::manual::test()?;
     }
     Ok(())
 }

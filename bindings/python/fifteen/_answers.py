@@ -105,6 +105,8 @@ class Deals(Results[Deal]):
         seed: The seed that deals them again.
     """
 
+    seed: int
+
     def __init__(self, deals: Iterable[Deal], seed: int) -> None:
         super().__init__(deals)
         self.seed = seed
@@ -131,6 +133,8 @@ class Comparison(Results[Run]):
     Attributes:
         summary: The table that the program prints, over the boards that every method finished.
     """
+
+    summary: str
 
     def __init__(self, runs: Iterable[Run], summary: str) -> None:
         super().__init__(runs)

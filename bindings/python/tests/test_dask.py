@@ -3,8 +3,10 @@
 import collections
 import json
 import os
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import distributed
 import psutil
@@ -183,3 +185,11 @@ def test_with_no_client_a_local_cluster_listens_on_loopback_for_the_call():
     during = set()
     assert fifteen.dask.solve(FARTHEST, progress=lambda progress: during.update(listening())).length == 31
     assert (during, listening()) == ({"127.0.0.1"}, set())
+
+
+def test_the_example_in_the_manual_runs(cluster):
+    [example] = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/python.md").read_text(), re.S)
+    names = {}
+    exec(example.replace("tcp://SCHEDULER:8786", cluster.client.scheduler.address), names)
+    assert names["lengths"].tolist() == [solution.length for solution in names["solutions"]]
+    assert (names["proof"].length, names["proof"].optimal) == (52, True)

@@ -11,6 +11,7 @@ import fifteen
 
 BOARD = "1 2 3/0 4 6/7 5 8"
 UNSOLVABLE = "2 1/3 0"
+CHECKOUT = Path(__file__).parents[3]
 
 CALLS = [
     (lambda: [fifteen.solve(BOARD, all=True)], ["solve", BOARD, "--all"]),
@@ -93,7 +94,7 @@ def test_the_examples_in_docstrings_hold():
 
 
 def test_the_examples_in_the_manual_hold():
-    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+    manual = "".join(page.read_text() for page in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))])
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", manual, re.DOTALL))
     failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, "", "", 0))
     assert (failed, attempted > 10) == (0, True)

@@ -7,7 +7,8 @@ use std::process::Command;
 
 use anyhow::Context;
 
-use super::{build, target_folder};
+use super::build;
+use crate::program::Program;
 use crate::shell::{command, root, run};
 
 /// Tests the model in Node, and then the served page and the static site in Chromium.
@@ -15,9 +16,7 @@ pub fn test() -> anyhow::Result<()> {
     install_packages()?;
     run(npm().args(["run", "test:model"]))?;
     let (chromium, site) = (chromium()?, build()?);
-    run(crate::test::cargo_test().args(["--no-run", "--test", "cli"]))?;
-    let program = target_folder().join("debug/fifteen").with_extension(env::consts::EXE_EXTENSION);
-    let places = [("CHROMIUM", chromium), ("FIFTEEN_SITE", site), ("FIFTEEN_PROGRAM", program)];
+    let places = [("CHROMIUM", chromium), ("FIFTEEN_SITE", site), ("FIFTEEN_PROGRAM", Program::build()?.path)];
     run(npm().args(["run", "test:browser"]).envs(places))
 }
 

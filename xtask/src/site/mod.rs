@@ -33,11 +33,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
 }
 
-/// Where cargo puts what it builds.
-fn target_folder() -> PathBuf {
-    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
-}
-
 fn build() -> anyhow::Result<PathBuf> {
     let (module, site) = (wasm::build()?, root().join("site"));
     if site.exists() {
