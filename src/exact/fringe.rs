@@ -10,6 +10,8 @@ pub(super) struct Fringe<Node> {
     /// The most nodes to keep; 0 once there were more, or if none are wanted.
     limit: usize,
     kept: Vec<Entry<Node>>,
+    /// Their estimates, apart so that sorting need not go through the nodes.
+    estimates: Vec<u8>,
     /// The last bound's nodes, and the numbers of those still to be expanded again, the most promising last.
     seeds: Vec<Entry<Node>>,
     waiting: Vec<u32>,
@@ -17,7 +19,7 @@ pub(super) struct Fringe<Node> {
 
 impl<Node> Default for Fringe<Node> {
     fn default() -> Self {
-        Self { limit: 0, kept: Vec::new(), seeds: Vec::new(), waiting: Vec::new() }
+        Self { limit: 0, kept: Vec::new(), estimates: Vec::new(), seeds: Vec::new(), waiting: Vec::new() }
     }
 }
 
@@ -40,8 +42,9 @@ impl<Node: Clone> Fringe<Node> {
     pub fn keep(&mut self, expanded: &[Entry<Node>]) {
         if self.kept.len() + expanded.len() <= self.limit {
             self.kept.extend_from_slice(expanded);
+            self.estimates.extend(expanded.iter().map(|entry| entry.estimate.min(u8::MAX.into()) as u8));
         } else if self.is_kept() {
-            (self.limit, self.kept) = (0, Vec::new());
+            (self.limit, self.kept, self.estimates) = (0, Vec::new(), Vec::new());
         }
     }
 
@@ -49,13 +52,13 @@ impl<Node: Clone> Fringe<Node> {
     pub fn sow(&mut self) {
         self.seeds = std::mem::take(&mut self.kept);
         self.kept.reserve(self.limit.min(8 * self.seeds.len()));
-        let mut places = vec![0; self.seeds.iter().map(|seed| seed.estimate as usize + 1).fold(0, usize::max)];
-        self.seeds.iter().for_each(|seed| places[seed.estimate as usize] += 1);
+        let mut places = [0u32; 256];
+        self.estimates.iter().for_each(|&estimate| places[usize::from(estimate)] += 1);
         places.iter_mut().rev().fold(0, |before, place| before + std::mem::replace(place, before));
         self.waiting.resize(self.seeds.len(), 0);
-        for (seed, number) in self.seeds.iter().zip(0..) {
-            let place = &mut places[seed.estimate as usize];
-            (self.waiting[*place], *place) = (number, *place + 1);
+        for (estimate, number) in self.estimates.drain(..).zip(0..) {
+            let place = &mut places[usize::from(estimate)];
+            (self.waiting[*place as usize], *place) = (number, *place + 1);
         }
     }
 

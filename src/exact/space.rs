@@ -86,6 +86,20 @@ pub(crate) trait Space: Send + Sync + 'static {
         children: &mut Vec<Entry<Self::Node>>,
     ) -> u64;
 
+    /// Expands nodes of the last bound again, and appends only the children that it cut off and this one admits.
+    fn sprout(
+        &self,
+        seeds: &[Entry<Self::Node>],
+        bound: u32,
+        scratch: &mut Self::Scratch,
+        children: &mut Vec<Entry<Self::Node>>,
+    ) -> u64 {
+        let first = children.len();
+        let generated = self.expand(seeds, bound, scratch, children);
+        children.extract_if(first.., |child| child.total() < bound).for_each(drop);
+        generated
+    }
+
     /// Whether a node whose estimate is 0 is a goal.
     fn is_goal(&self, node: &Self::Node) -> bool;
 

@@ -24,6 +24,8 @@ pub(super) struct Worker<S: Space> {
     trail: Trail,
     scratch: S::Scratch,
     fringe: Fringe<S::Node>,
+    /// The lowest estimate that has been expanded.
+    nearest: u32,
     /// A beam for the only root, which is run before anything else.
     pub scout: Option<Scout<S>>,
     pub solutions: Vec<Vec<Move>>,
@@ -40,6 +42,7 @@ impl<S: Space> Worker<S> {
             trail: Trail::default(),
             scratch: S::Scratch::default(),
             fringe: Fringe::default(),
+            nearest: u32::MAX,
             scout: None,
             solutions,
         }
@@ -122,21 +125,26 @@ impl<S: Space> Worker<S> {
 
     /// Expands seeds again, and puts the children that the last bound cut off under the stack's other nodes.
     fn sprout(&mut self, space: &S, bound: u32) -> u64 {
-        self.sprouts.clear();
-        let nodes = space.expand(&self.parents, bound, &mut self.scratch, &mut self.sprouts);
-        self.sprouts.retain(|child| child.total() == bound);
+        let nodes = space.sprout(&self.parents, bound, &mut self.scratch, &mut self.sprouts);
         self.sprouts.append(&mut self.stack);
         std::mem::swap(&mut self.sprouts, &mut self.stack);
         nodes
     }
 
     fn pop_batch(&mut self, space: &S) {
-        let first = self.stack.len().saturating_sub(S::BATCH);
+        let mut first = self.stack.len().saturating_sub(S::BATCH);
+        let nearest = self.stack[first..].iter().map(|entry| entry.estimate).fold(u32::MAX, u32::min);
+        // A node that is nearer the goal than any before may well lead to it, and the rest of its batch would be waste.
+        if nearest < self.nearest {
+            self.nearest = nearest;
+            self.stack[first..].sort_by_key(|entry| entry.estimate == nearest);
+            first += self.stack[first..].partition_point(|entry| entry.estimate > nearest);
+        }
         self.parents.clear();
         self.parents.extend_from_slice(&self.stack[first..]);
         self.stack.truncate(first);
-        let is_goal = |entry: &mut Entry<S::Node>| entry.estimate == 0 && space.is_goal(&entry.node);
-        if self.parents.iter_mut().any(is_goal) {
+        if nearest == 0 {
+            let is_goal = |entry: &mut Entry<S::Node>| entry.estimate == 0 && space.is_goal(&entry.node);
             self.solutions.extend(self.parents.extract_if(.., is_goal).map(|goal| self.trail.moves(&goal)));
         }
         self.trail.record(&mut self.parents);

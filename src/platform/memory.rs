@@ -1,10 +1,13 @@
 //! Memory for tables: zeroed, aligned, in huge pages where the system has them, and counted against a budget.
 
+use std::alloc::Layout;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{Error, ErrorKind};
+
+const HUGE_PAGE: usize = 2 << 20;
 
 /// The error for so many bytes that the system would not give.
 pub(crate) fn refused(bytes: usize) -> Error {
@@ -22,15 +25,20 @@ pub(crate) struct TableMemory {
 
 impl TableMemory {
     pub fn zeroed(length: usize) -> Result<Self, Error> {
-        Ok(Self { block: Self::allocate(length).ok_or_else(|| refused(length))?, length })
+        Ok(Self { block: Self::allocate(length, length >= HUGE_PAGE / 2).ok_or_else(|| refused(length))?, length })
+    }
+
+    /// For a few megabytes that nothing can be done without. A refusal ends the process, as it does for a `Vec`.
+    /// Unless it is in huge pages, only the parts that are written take memory.
+    pub fn essential(length: usize, in_huge_pages: bool) -> Self {
+        let block = Self::allocate(length, in_huge_pages);
+        Self { block: block.unwrap_or_else(|| std::alloc::handle_alloc_error(Layout::new::<u64>())), length }
     }
 
     #[cfg(not(target_family = "wasm"))]
-    fn allocate(length: usize) -> Option<memmap2::MmapMut> {
-        const HUGE_PAGE: usize = 2 << 20;
-        // Whole huge pages, so that Linux aligns the block; a small one is not worth a page.
-        let rounded =
-            if length < HUGE_PAGE / 2 { length.max(1) } else { length.checked_next_multiple_of(HUGE_PAGE)? };
+    fn allocate(length: usize, in_huge_pages: bool) -> Option<memmap2::MmapMut> {
+        // Whole huge pages, so that Linux aligns the block.
+        let rounded = if in_huge_pages { length.checked_next_multiple_of(HUGE_PAGE)? } else { length.max(1) };
         let block = memmap2::MmapMut::map_anon(rounded).ok()?;
         // Huge pages spare misses in the page table. Without them the memory works all the same.
         #[cfg(target_os = "linux")]
@@ -39,7 +47,7 @@ impl TableMemory {
     }
 
     #[cfg(target_family = "wasm")]
-    fn allocate(length: usize) -> Option<Vec<u64>> {
+    fn allocate(length: usize, _: bool) -> Option<Vec<u64>> {
         let mut block = Vec::new();
         block.try_reserve_exact(length.div_ceil(8)).ok()?;
         block.resize(length.div_ceil(8), 0);

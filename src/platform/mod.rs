@@ -8,7 +8,7 @@ mod signals;
 mod threads;
 
 pub(crate) use clock::Stopwatch;
-pub(crate) use kernel::{Kernel, prefetch};
+pub(crate) use kernel::{Kernel, prefetch, prefetch_at};
 pub(crate) use machine::{cache_folder, cores, default_memory};
 pub(crate) use memory::{Budget, Reservation, TableMemory, refused};
 pub use signals::{Cancel, Event};

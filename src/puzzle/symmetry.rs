@@ -24,6 +24,11 @@ impl Symmetry {
         Self::all().filter(move |symmetry| symmetry.size(size) == size)
     }
 
+    /// The first of each kind of cell, where cells are of a kind if turning or mirroring takes one to the other.
+    pub fn distinct_cells(size: Size) -> impl Iterator<Item = usize> {
+        (0..size.cells()).filter(move |&cell| Self::of(size).all(|symmetry| symmetry.cell(size, cell) >= cell))
+    }
+
     /// The one that makes the board no wider than high, and then brings this cell earliest in reading order.
     pub fn standardising(size: Size, cell: usize) -> Self {
         let rank = |symmetry: &Self| (symmetry.size(size).width(), symmetry.cell(size, cell));

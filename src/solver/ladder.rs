@@ -11,14 +11,12 @@ use crate::platform::lock;
 use crate::tables::{Recipe, Shelf, Table};
 
 type Kit = Arc<dyn Any + Send + Sync>;
-/// A search counts as long once it has had this much work, in nanoseconds.
-const LONG_SEARCH: u64 = 20_000_000;
 
 /// A set of tables that are used together.
 pub(super) struct Rung {
     pub recipes: Vec<Arc<dyn Recipe>>,
-    /// Whether it is no faster for short searches, however many there are.
-    for_long_searches: bool,
+    /// It is no faster for searches of less than this work, in nanoseconds, however many there are.
+    shortest_search: u64,
     assemble: Box<dyn Fn(Vec<Arc<Table>>) -> Kit + Send + Sync>,
 }
 
@@ -28,11 +26,11 @@ impl Rung {
         recipes: Vec<Arc<dyn Recipe>>,
         assemble: impl Fn(Vec<Arc<Table>>) -> K + Send + Sync + 'static,
     ) -> Self {
-        Self { recipes, for_long_searches: false, assemble: Box::new(move |tables| Arc::new(assemble(tables))) }
+        Self { recipes, shortest_search: 0, assemble: Box::new(move |tables| Arc::new(assemble(tables))) }
     }
 
-    pub fn for_long_searches(self) -> Self {
-        Self { for_long_searches: true, ..self }
+    pub fn for_searches_over(self, work: u64) -> Self {
+        Self { shortest_search: work, ..self }
     }
 
     /// The most memory that it takes, while its tables are built in order.
@@ -50,6 +48,8 @@ pub(super) struct Ladder {
     pub rungs: Vec<Rung>,
     /// What all searches have spent, and what the long ones have.
     accounts: [Account; 2],
+    /// The work from which a search counts as long.
+    long_search: u64,
     /// Counts the changes of kit.
     version: AtomicU64,
     kit: Mutex<Option<(usize, Kit)>>,
@@ -81,6 +81,7 @@ pub(super) struct Ascent {
 impl Ladder {
     pub fn new(rungs: Vec<Rung>) -> Self {
         Self {
+            long_search: rungs.iter().map(|rung| rung.shortest_search).fold(0, u64::max),
             rungs,
             accounts: Default::default(),
             version: AtomicU64::new(0),
@@ -108,12 +109,12 @@ impl Ladder {
     }
 
     fn account(&self, rung: usize) -> &Account {
-        &self.accounts[usize::from(self.rungs[rung].for_long_searches)]
+        &self.accounts[usize::from(self.rungs[rung].shortest_search > 0)]
     }
 
     /// The accounts that a search with so much work counts in.
     fn accounts_of(&self, search: u64) -> &[Account] {
-        &self.accounts[..1 + usize::from(search >= LONG_SEARCH)]
+        &self.accounts[..1 + usize::from(search >= self.long_search)]
     }
 
     /// Adds the work of a step, in a search that has had so much in all.

@@ -16,6 +16,11 @@ pub(super) trait Plan: Send {
     /// An engine on the rungs reached so far. With `None`, the search does without tables.
     fn engine(&self, wanted: Wanted) -> Option<Box<dyn Engine>>;
 
+    /// The splits that a survey would choose among, or 0 if it cannot sample.
+    fn splits_to_survey(&self) -> usize {
+        0
+    }
+
     /// Samples the tree of this bound with about so much work, and fits later engines to it. It returns a measure
     /// of the tree's size, or `None` if it cannot sample.
     fn survey(&mut self, _bound: u32, _work: u64) -> Option<f64> {

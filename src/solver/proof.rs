@@ -20,7 +20,7 @@ const WORTH_THREADS: u64 = 1_000_000;
 /// What a step towards a table counts as, on each thread.
 const CLIMBING_WORK: u64 = 10_000_000;
 /// A survey gets this part of the last bound's work, if that comes within the range.
-const SURVEY_PART: u64 = 8;
+const SURVEY_PART: u64 = 16;
 const SURVEY_WORK: std::ops::RangeInclusive<u64> = 500_000..=40_000_000;
 
 /// The problem as it is searched in one direction.
@@ -122,6 +122,16 @@ impl Proof {
         }
     }
 
+    /// Whether the tables in hand serve the other direction as well as this one.
+    fn has_peer(&mut self, solver: &Solver) -> bool {
+        self.meet_other(solver);
+        let standings = |side: &Side| Vec::from_iter(side.ladders.iter().map(|ladder| ladder.standing()));
+        self.other.as_ref().is_some_and(|other| {
+            solver.ladders.borrow_tables(&other.ladders);
+            standings(other) == standings(&self.side)
+        })
+    }
+
     fn turn(&mut self) {
         if let Some(other) = &mut self.other {
             std::mem::swap(&mut self.side, other);
@@ -141,17 +151,16 @@ impl Proof {
         {
             return 0;
         }
-        let Some(size) = self.side.survey(bound, work) else { return 0 };
-        if self.driver.is_between_bounds() {
-            self.meet_other(solver);
-            if let Some(other) = &mut self.other {
-                solver.ladders.borrow_tables(&other.ladders);
-                let peers =
-                    other.ladders.iter().map(|l| l.standing()).eq(self.side.ladders.iter().map(|l| l.standing()));
-                if peers && other.survey(bound, work).is_some_and(|other_size| other_size < size) {
-                    self.turn();
-                }
-            }
+        let splits = self.side.plan.as_ref().map_or(0, |plan| plan.splits_to_survey());
+        let may_turn = splits > 0 && self.driver.is_between_bounds() && self.has_peer(solver);
+        // Two splits are both in use already.
+        if splits <= 2 && !may_turn {
+            return 0;
+        }
+        let size = self.side.survey(bound, work);
+        let other_size = self.other.as_mut().filter(|_| may_turn).and_then(|other| other.survey(bound, work));
+        if other_size.is_some() && other_size < size {
+            self.turn();
         }
         self.change_engine();
         self.surveyed = (bound, self.version);

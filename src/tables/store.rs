@@ -22,7 +22,7 @@ use crate::platform::{TableMemory, for_each_parallel, lock};
 
 pub(super) const MAGIC: &[u8; 16] = b"fifteen table\r\n\0";
 /// Raise this whenever the bytes that go with some table's name change.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const HEADER: usize = 40;
 /// Small enough to be summed while it is still in the processor's cache.
 const CHUNK: usize = 1 << 18;

@@ -1,185 +1,225 @@
 //! Expanding a batch of nodes, in passes over all their children at once.
 //!
 //! 1. List the moves that the board and the automaton allow.
-//! 2. With many views, look up each child in its parent's leading one, which cuts off most that any view would.
-//! 3. Look up the rest in all views.
-//! 4. Make the children that are within the bound.
+//! 2. Slide each child's tile in its group of every view, and ask for those groups' bits.
+//! 3. Read the bits, and keep the children that are within the bound.
+//! 4. Make them.
 //!
-//! The code is safe, and is compiled once for each [`Kernel`](crate::platform::Kernel). Time goes by the count of
-//! instructions as much as by the misses, so arrays are sized for their indexes to need no check.
+//! Time goes by the count of instructions as much as by the misses, so no pass has a branch that depends on a node,
+//! and no index is checked.
+#![allow(unsafe_code)]
 
-use super::lags::Lags;
-use super::probes::{Aim, Probes};
-use super::views::{LANES, Views};
+use std::ops::RangeInclusive;
+
+use super::views::{MOST_VIEWS, Role};
 use super::{Node, Tuned};
 use crate::exact::Entry;
 use crate::platform::prefetch;
+use crate::tables::zero_aware::{LANES, MOST_PROBES, Probes};
 
-/// A parent's number and a move then fit one byte.
+/// So many have no more children than one byte can number.
 pub(super) const MOST_PARENTS: usize = 63;
-pub(super) const MOST_CHILDREN: usize = 256;
+const MOST_CHILDREN: usize = 256;
+const _: () = assert!(MOST_CHILDREN * MOST_VIEWS <= MOST_PROBES);
 
-/// For each set of moves, those moves as bytes.
-const MOVES_OF: [u32; 16] = {
-    let (mut lists, mut at) = ([0; 16], 0);
+/// For each set of moves, those moves in 16 bits each, and their count.
+const MOVES_OF: ([u64; 256], [u8; 256]) = {
+    let (mut lists, mut counts, mut at) = ([0; 256], [0; 256], 0);
     while at < 64 {
         let (set, way) = (at / 4, 3 - at % 4);
         if set >> way & 1 == 1 {
-            lists[set] = lists[set] << 8 | way as u32;
+            (lists[set], counts[set]) = (lists[set] << 16 | way as u64, counts[set] + 1);
         }
         at += 1;
     }
-    lists
+    (lists, counts)
 };
 
-/// A child that is not made yet: its parent's number, and below that its move.
+/// What the passes over one batch tell each other. Most arrays have an item for each child, in the order of the probes.
+pub(crate) struct Batch {
+    probes: Probes,
+    /// The offset in bytes of its parent among the parents, plus its move.
+    listed: [[u8; 2]; MOST_CHILDREN + 4],
+    /// The tile that slides, and the cell that it leaves.
+    moved: [[u8; 2]; MOST_CHILDREN],
+    /// The numbers of the children that are within the bound.
+    kept: [u8; MOST_CHILDREN],
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { probes: Probes::default(), listed: [[0; 2]; _], moved: [[0; 2]; _], kept: [0; _] }
+    }
+}
+
+/// The parents of a batch.
 #[derive(Clone, Copy)]
-struct Child(u8);
+struct Parents<'a, Node>(&'a [Entry<Node>]);
 
-/// A batch of parents, with what their children need to know of each.
-struct Batch<'a, const CELLS: usize, const VIEWS: usize, const GROUPS: usize> {
-    space: &'a Tuned<CELLS, VIEWS, GROUPS>,
-    tables: [&'a [u8]; GROUPS],
-    parents: [&'a Entry<Node<CELLS, GROUPS>>; MOST_CHILDREN / 4],
-    /// The views that cut a child off if they rise, and those that then raise its estimate, as marks for [`Lags`].
-    tight: [u64; MOST_CHILDREN / 4],
-    leaders: [u64; MOST_CHILDREN / 4],
-    /// For each child: the cell that the tile comes from, and the next state of the automaton.
-    from: [[u8; 4]; MOST_CHILDREN / 4],
-    states: [[u16; 4]; MOST_CHILDREN / 4],
-}
+impl<'a, Node> Parents<'a, Node> {
+    const STRIDE: u64 = {
+        assert!(size_of::<Entry<Node>>().is_multiple_of(4) && size_of::<Entry<Node>>() * MOST_PARENTS < 1 << 16);
+        size_of::<Entry<Node>>() as u64
+    };
 
-#[inline(always)]
-pub(super) fn expand<const CELLS: usize, const VIEWS: usize, const GROUPS: usize>(
-    space: &Tuned<CELLS, VIEWS, GROUPS>,
-    parents: &[Entry<Node<CELLS, GROUPS>>],
-    bound: u32,
-    probes: &mut Probes,
-    children: &mut Vec<Entry<Node<CELLS, GROUPS>>>,
-) -> u64 {
-    let (tables, tight, leaders, from, states) = (space.views.tables(), [0; _], [0; _], [[0; 4]; _], [[0; 4]; _]);
-    let mut batch = Batch { space, tables, parents: [&space.start; _], tight, leaders, from, states };
-    let mut listed = [0; MOST_CHILDREN + 4];
-    let generated = batch.list(parents, bound, &mut listed);
-    let count = if VIEWS > 2 { batch.filter(&mut listed[..generated], probes) } else { generated };
-    batch.look_up(&listed[..count], probes);
-    batch.make(&listed[..count], probes, children);
-    generated as u64
-}
-
-impl<'a, const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Batch<'a, CELLS, VIEWS, GROUPS> {
-    /// Takes in the parents, and lists their children.
+    /// The parent and the move of a child.
+    ///
+    /// # Safety
+    /// The child must have been listed for these parents.
     #[inline(always)]
-    fn list(
-        &mut self,
-        parents: &'a [Entry<Node<CELLS, GROUPS>>],
-        bound: u32,
-        listed: &mut [u8; MOST_CHILDREN + 4],
-    ) -> usize {
-        let (kit, transitions, mut count) = (&*self.space.views.kit, self.space.transitions(), 0u8);
-        for (number, parent) in parents.iter().enumerate().take(MOST_PARENTS) {
-            let (node, blank) = (&parent.node, usize::from(parent.node.blank) % 32);
-            (self.parents[number], self.leaders[number]) = (parent, node.lags.leaders());
-            self.tight[number] = if parent.total() + 2 > bound { self.leaders[number] } else { 0 };
-            (self.from[number], self.states[number]) = (kit.sources[blank], transitions[usize::from(node.state)]);
-            let allowed = nonzero(self.states[number]) & kit.moves[blank];
-            let bytes = MOVES_OF[usize::from(allowed) % 16] + number as u32 * 0x0404_0404;
-            listed[usize::from(count)..][..4].copy_from_slice(&bytes.to_le_bytes());
-            count += allowed.count_ones() as u8;
-        }
+    unsafe fn of(&self, child: [u8; 2]) -> (&'a Entry<Node>, usize) {
+        let child = usize::from(u16::from_le_bytes(child));
+        // SAFETY: all but the low two bits are the offset of one of the parents.
+        (unsafe { &*self.0.as_ptr().byte_add(child & !3) }, child & 3)
+    }
+}
+
+/// An index that an invariant keeps in range, which the tests' builds check.
+///
+/// # Safety
+/// It must be below `N`.
+#[inline(always)]
+unsafe fn below<const N: usize>(index: u8) -> usize {
+    // SAFETY: the caller says so.
+    unsafe { std::hint::assert_unchecked(usize::from(index) < N) };
+    index.into()
+}
+
+// The unsafe blocks below rest on the invariant of a `Node`, and on the board having at most `CELLS` cells. A root is
+// made so, and each slide is made in the tiles and in the groups alike.
+impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, VIEWS, GROUPS> {
+    /// Expands up to [`MOST_PARENTS`] nodes of this space, and keeps the children whose totals are in this range.
+    #[inline(always)]
+    pub(super) fn expand_batch(
+        &self,
+        parents: &[Entry<Node<CELLS, VIEWS, GROUPS>>],
+        totals: RangeInclusive<u32>,
+        batch: &mut Batch,
+        children: &mut Vec<Entry<Node<CELLS, VIEWS, GROUPS>>>,
+    ) -> u64 {
+        let parents = Parents(&parents[..parents.len().min(MOST_PARENTS)]);
+        let count = self.list(parents, batch);
+        self.ask(parents, count, batch);
+        let kept = Self::sift(parents, count, totals, batch);
+        self.make(parents, kept, batch, children);
         count.into()
     }
 
     #[inline(always)]
-    fn parent(&self, child: Child) -> &'a Entry<Node<CELLS, GROUPS>> {
-        self.parents[child.parent()]
-    }
-
-    #[inline(always)]
-    fn from(&self, child: Child) -> usize {
-        usize::from(self.from.as_flattened()[usize::from(child.0)]) % CELLS
-    }
-
-    /// What the look-ups need to know of the moved tile where it comes from and where it goes to.
-    #[inline(always)]
-    fn aims(&self, views: &'a Views, child: Child) -> [&'a [Aim; LANES]; 2] {
-        let (node, from) = (&self.parent(child).node, self.from(child));
-        let aims = &views.aims[usize::from(node.tiles[from]) % CELLS];
-        [&aims[from], &aims[usize::from(node.blank) % CELLS]]
-    }
-
-    /// Moves the children that their parents' leading views do not cut off to the front, and counts them.
-    #[inline(always)]
-    fn filter(&self, listed: &mut [u8], probes: &mut Probes) -> usize {
-        let views = &*self.space.views;
-        for (at, &child) in listed.iter().enumerate().take(MOST_CHILDREN) {
-            let leader = self.leaders[Child(child).parent()].trailing_zeros() as usize / 8 % LANES;
-            let [from, to] = self.aims(views, Child(child)).map(|aims| [aims[leader]]);
-            probes.aim(at, &self.parent(Child(child)).node.groups, &from, &to);
-        }
-        probes.look_up(listed.len(), &views.kit.directory, &self.tables);
-        let mut count = 0;
-        for at in 0..listed.len().min(MOST_CHILDREN) {
-            let child = listed[at];
-            listed[count] = child;
-            count += usize::from((self.tight[Child(child).parent()] == 0) | (probes.rises(at) & 1 == 0));
+    fn list(&self, parents: Parents<Node<CELLS, VIEWS, GROUPS>>, batch: &mut Batch) -> u8 {
+        let (moves, pruning, mut count, mut offsets) = (&self.views.kit.moves, self.pruning(), 0u8, 0);
+        let (allowed, transitions) = (pruning.allowed(), pruning.transitions());
+        for Entry { node, .. } in parents.0 {
+            prefetch(transitions, node.state.into());
+            // SAFETY: the blank is on the board.
+            let set = usize::from(allowed[usize::from(node.state)] & moves[unsafe { below::<CELLS>(node.blank) }]);
+            let children = (MOVES_OF.0[set] + offsets).to_le_bytes();
+            batch.listed[count.into()..][..4].as_flattened_mut().copy_from_slice(&children);
+            count += MOVES_OF.1[set];
+            offsets += Parents::<Node<CELLS, VIEWS, GROUPS>>::STRIDE * 0x0001_0001_0001_0001;
         }
         count
     }
 
+    /// Sets up the probes and asks for them by turns, so that memory is at work all the while.
     #[inline(always)]
-    fn look_up(&self, listed: &[u8], probes: &mut Probes) {
-        let views = &*self.space.views;
-        for (at, &child) in listed.iter().enumerate().take(MOST_CHILDREN) {
-            let [from, to] = self.aims(views, Child(child)).map(|aims| aims.first_chunk::<VIEWS>().expect("they fit"));
-            probes.aim(at * VIEWS, &self.parent(Child(child)).node.groups, from, to);
+    fn ask(&self, parents: Parents<Node<CELLS, VIEWS, GROUPS>>, count: u8, batch: &mut Batch) {
+        let (kit, roles, count, mut aimed) = (&*self.views.kit, &self.views.roles, usize::from(count), 0);
+        for first in (0..count * VIEWS).step_by(LANES) {
+            let end = count.min((first + LANES).div_ceil(VIEWS));
+            for at in aimed..end {
+                // SAFETY: the child was listed, and so its move has a tile.
+                let (node, way, from, tile) = unsafe {
+                    let (Entry { node, .. }, way) = parents.of(batch.listed[at]);
+                    let from = below::<CELLS>(kit.sources[below::<CELLS>(node.blank)][way]);
+                    (node, way, from, below::<CELLS>(node.tiles[from]))
+                };
+                let (role, probes) = (&roles[tile], &mut batch.probes);
+                batch.moved[at] = [tile as u8, from as u8];
+                // Whole arrays are the quickest to copy. The next child writes over what is too much.
+                let copied = VIEWS.next_power_of_two();
+                probes.addresses[at * VIEWS..][..copied].copy_from_slice(&role.tables[..copied]);
+                probes.tags[at * VIEWS..][..copied].copy_from_slice(&role.tags[from][..copied]);
+                for view in 0..VIEWS {
+                    let group = node.groups[Self::group(role, view)];
+                    probes.placements[at * VIEWS + view] = group.slid(role.strides[way][view]);
+                }
+            }
+            aimed = end;
+            // SAFETY: the views hold the kit and so the tables, and a slide onto the blank's cell leaves a placement.
+            unsafe { batch.probes.ask(first / LANES, count * VIEWS, &kit.directory, self.kernel) };
         }
-        probes.look_up(listed.len() * VIEWS, &views.kit.directory, &self.tables);
+    }
+
+    #[inline(always)]
+    fn group(role: &Role, view: usize) -> usize {
+        // SAFETY: `Tuned::new` takes only views whose groups fit a node.
+        unsafe { below::<GROUPS>(role.groups[view]) }
+    }
+
+    /// Lists the children to be kept, and counts them.
+    #[inline(always)]
+    fn sift(
+        parents: Parents<Node<CELLS, VIEWS, GROUPS>>,
+        count: u8,
+        totals: RangeInclusive<u32>,
+        batch: &mut Batch,
+    ) -> u8 {
+        let (least, span, mut kept) = (*totals.start(), totals.end() - totals.start(), 0u8);
+        for number in 0..count {
+            let at = usize::from(number);
+            // SAFETY: the child was listed.
+            let (parent, _) = unsafe { parents.of(batch.listed[at]) };
+            let mut total = 0;
+            for view in 0..VIEWS {
+                // SAFETY: the probe was asked for.
+                let rose = unsafe { batch.probes.hear(at * VIEWS + view) };
+                total = total.max(u32::from(parent.node.totals[view]) + 2 * rose);
+            }
+            batch.kept[usize::from(kept)] = number;
+            kept += u8::from(total.wrapping_sub(least) <= span);
+        }
+        kept
     }
 
     #[inline(always)]
-    fn make(&self, listed: &[u8], probes: &Probes, children: &mut Vec<Entry<Node<CELLS, GROUPS>>>) {
-        // Those whose estimate rose go first, so that those whose estimate fell are searched first.
-        let (mut order, mut fell, mut risen, mut fallen) = ([[0; 2]; MOST_CHILDREN], [[0; 2]; MOST_CHILDREN], 0u8, 0u8);
-        for (at, &child) in listed.iter().enumerate().take(MOST_CHILDREN) {
-            let (rises, parent) = (probes.rises(at * VIEWS), Child(child).parent());
-            let (rose, cut) = (u8::from(rises & self.leaders[parent] != 0), u8::from(rises & self.tight[parent] != 0));
-            (order[usize::from(risen)], fell[usize::from(fallen)]) = ([at as u8, child], [at as u8, child]);
-            (risen, fallen) = (risen + rose - cut, fallen + 1 - rose);
+    fn make(
+        &self,
+        parents: Parents<Node<CELLS, VIEWS, GROUPS>>,
+        count: u8,
+        batch: &Batch,
+        children: &mut Vec<Entry<Node<CELLS, VIEWS, GROUPS>>>,
+    ) {
+        let (kept, roles, slides) = (&batch.kept[..count.into()], &self.views.roles, self.slides);
+        let (allowed, transitions) = (self.pruning().allowed(), self.pruning().transitions());
+        children.reserve(kept.len());
+        for (slot, &at) in children.spare_capacity_mut().iter_mut().zip(kept) {
+            let (at, [tile, from]) = (usize::from(at), batch.moved[usize::from(at)]);
+            // SAFETY: the child was listed, and its tile and the blank are on the board.
+            let (parent, way, role, blank) = unsafe {
+                let (parent, way) = parents.of(batch.listed[at]);
+                (parent, way, &roles[below::<CELLS>(tile)], below::<CELLS>(parent.node.blank))
+            };
+            // SAFETY: this fills the slot. It is a copy of bytes, since a typed one is made field by field.
+            let entry = unsafe {
+                slot.as_mut_ptr().copy_from_nonoverlapping(parent, 1);
+                slot.assume_init_mut()
+            };
+            // Only the parent is read from here on: reading back what has only just been written would stall.
+            (entry.node.tiles[blank], entry.node.blank, entry.slide) = (tile, from, slides[way]);
+            let state = transitions[usize::from(parent.node.state)][way];
+            entry.node.state = state;
+            prefetch(allowed, state.into());
+            let mut total = 0;
+            for view in 0..VIEWS {
+                let (placement, rose) = batch.probes.answer(at * VIEWS + view);
+                let own = u32::from(parent.node.totals[view]) + 2 * rose;
+                (entry.node.groups[Self::group(role, view)], entry.node.totals[view]) = (placement, own as u16);
+                total = total.max(own);
+            }
+            (entry.depth, entry.estimate) = (parent.depth + 1, total - parent.depth - 1);
         }
-        let (risen, fallen) = (usize::from(risen), usize::from(fallen));
-        order[risen..][..fallen].copy_from_slice(&fell[..fallen]);
-        let (order, first) = (&order[..risen + fallen], children.len());
-
-        // Copying all first and changing them afterwards spares reading back what has only just been written.
-        children.extend(order.iter().map(|&[_, child]| *self.parent(Child(child))));
-        let (transitions, slides, in_use) = (self.space.transitions(), self.space.slides, Lags::in_use(VIEWS));
-        for (made, (entry, &[at, child])) in children[first..].iter_mut().zip(order).enumerate() {
-            let (node, at, from, rose) =
-                (&mut entry.node, usize::from(at) * VIEWS, self.from(Child(child)), made < risen);
-            node.tiles[usize::from(node.blank) % CELLS] = self.parent(Child(child)).node.tiles[from];
-            node.lags = node.lags.after(probes.rises(at) & in_use, if rose { in_use } else { 0 });
-            (node.blank, node.state) = (from as u8, self.states.as_flattened()[usize::from(child)]);
-            prefetch(transitions, node.state.into());
-            (0..VIEWS).for_each(|view| probes.store(at + view, &mut node.groups));
-            (entry.depth, entry.estimate) = (entry.depth + 1, entry.estimate + 2 * u32::from(rose) - 1);
-            entry.slide = slides[usize::from(child % 4)];
-        }
+        // SAFETY: so many entries past the end have just been written.
+        unsafe { children.set_len(children.len() + kept.len()) };
     }
-}
-
-impl Child {
-    #[inline(always)]
-    fn parent(self) -> usize {
-        usize::from(self.0 / 4)
-    }
-}
-
-/// A bit for each of the four that is not 0.
-#[inline(always)]
-fn nonzero(states: [u16; 4]) -> u8 {
-    const LOW: u64 = 0x7fff_7fff_7fff_7fff;
-    let word = states.iter().rev().fold(0, |word, &state| word << 16 | u64::from(state));
-    let tops = (((word & LOW) + LOW) | word) & !LOW;
-    (tops.wrapping_mul(1 << 45 | 1 << 30 | 1 << 15 | 1) >> 60) as u8
 }

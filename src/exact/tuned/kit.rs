@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
+use super::pruning::Pruning;
 use crate::platform::Kernel;
 use crate::puzzle::{Arrangement, Move, Size};
 use crate::tables::Table;
-use crate::tables::automaton::Transitions;
-use crate::tables::zero_aware::{Directory, Group, MOST_CELLS, Pattern, Placement, Split, cells_of, distances};
+use crate::tables::zero_aware::{
+    Address, Directory, Group, MOST_CELLS, Pattern, Placement, Split, Stride, Tag, cells_of, distances,
+};
 
 /// Stands for a neighbour that is off the board.
 pub(super) const NO_CELL: u8 = u8::MAX;
+/// Beside tables of so many bytes, a huge page each for the directory and the pruning is little memory.
+const WORTH_HUGE_PAGES: usize = 32 << 20;
 
 pub(crate) struct Kit {
     pub(super) size: Size,
-    pub(super) patterns: Vec<Pattern>,
+    patterns: Vec<Pattern>,
     pub(super) directory: Directory,
-    automaton: Arc<Table>,
+    pub(super) pruning: Pruning,
+    /// It is held so that other kits can borrow it.
+    _automaton: Arc<Table>,
     /// Every group of any split.
     pub(super) readings: Vec<Reading>,
     /// Each split as the numbers of its groups, the most compact first.
@@ -29,30 +35,55 @@ pub(crate) struct Kit {
 /// How one group is read in its table.
 pub(super) struct Reading {
     pub homes: u32,
-    pub pattern: usize,
+    pattern: usize,
+    pub table: Address,
     /// Where each cell of the board is in the table's frame.
-    pub cells: [u8; 32],
+    cells: [u8; 32],
     /// The group's tiles, in the order in which the table numbers them.
     tiles: Vec<u8>,
+    /// For the blank on each cell of the board.
+    pub tags: [Tag; 32],
+    /// For each of the group's tiles, by its home, and each move.
+    pub strides: [[Stride; 4]; MOST_CELLS],
+}
+
+impl Reading {
+    fn new(size: Size, group: &Group, patterns: &[Pattern], directory: &Directory) -> Self {
+        let pattern = patterns.iter().position(|pattern| pattern.shape == group.shape).expect("it has a pattern");
+        let image = |cell: usize| if cell < size.cells() { group.symmetry.cell(size, cell) } else { 0 };
+        let mut tiles = Vec::from_iter(cells_of(group.homes).map(|home| home as u8));
+        tiles.sort_by_key(|&home| image(home.into()));
+        let mut strides = [[Stride::default(); 4]; MOST_CELLS];
+        // A move goes equally far wherever it is made.
+        let example = |slide| (0..size.cells()).find_map(|to| Some((slide, size.blank_after(to, slide)?, to)));
+        for (slide, from, to) in Move::ALL.into_iter().filter_map(example) {
+            for (number, &home) in tiles.iter().enumerate() {
+                strides[usize::from(home)][slide as usize] = Stride::new(number, image(from), image(to));
+            }
+        }
+        Self {
+            homes: group.homes,
+            pattern,
+            table: Address::of(&patterns[pattern]),
+            cells: std::array::from_fn(|cell| image(cell) as u8),
+            tags: std::array::from_fn(|cell| directory.tag(tiles.len(), image(cell))),
+            tiles,
+            strides,
+        }
+    }
 }
 
 impl Kit {
     /// A kit for these splits, of which there is at least one. Each of their shapes has a pattern.
     pub fn new(size: Size, patterns: Vec<Pattern>, automaton: Arc<Table>, splits: &[Split]) -> Self {
-        let pattern = |group: &Group| patterns.iter().position(|pattern| pattern.shape == group.shape);
-        let mut readings: Vec<Reading> = Vec::new();
+        let mut indexes: Vec<_> = patterns.iter().map(|pattern| pattern.index.clone()).collect();
+        indexes.sort_by_key(|index| index.tiles);
+        indexes.dedup_by_key(|index| index.tiles);
+        let is_large = patterns.iter().map(Pattern::bytes).sum::<usize>() >= WORTH_HUGE_PAGES;
+        let (directory, mut readings) = (Directory::new(indexes, is_large), Vec::<Reading>::new());
         let mut number = |group: &Group| {
             readings.iter().position(|reading| reading.homes == group.homes).unwrap_or_else(|| {
-                let image = |cell| if cell < size.cells() { group.symmetry.cell(size, cell) as u8 } else { 0 };
-                let (cells, mut tiles) =
-                    (std::array::from_fn(image), Vec::from_iter(cells_of(group.homes).map(|c| c as u8)));
-                tiles.sort_by_key(|&home| image(home.into()));
-                readings.push(Reading {
-                    homes: group.homes,
-                    pattern: pattern(group).expect("it has a pattern"),
-                    cells,
-                    tiles,
-                });
+                readings.push(Reading::new(size, group, &patterns, &directory));
                 readings.len() - 1
             })
         };
@@ -63,10 +94,8 @@ impl Kit {
         let sources: [[u8; 4]; 32] =
             std::array::from_fn(|blank| Move::ALL.map(|slide| source(blank.min(size.cells() - 1), slide)));
         let moves = sources.map(|cells| (0..4).map(|way| u8::from(cells[way] != NO_CELL) << way).sum());
-        let mut indexes: Vec<_> = patterns.iter().map(|pattern| pattern.index.clone()).collect();
-        indexes.sort_by_key(|index| index.tiles);
-        indexes.dedup_by_key(|index| index.tiles);
-        Self { size, patterns, directory: Directory::new(indexes), automaton, readings, splits, sources, moves }
+        let pruning = Pruning::new(automaton.as_slice_of(), is_large);
+        Self { size, patterns, directory, pruning, _automaton: automaton, readings, splits, sources, moves }
     }
 
     pub fn split_count(&self) -> usize {
@@ -76,15 +105,6 @@ impl Kit {
     /// It is the same for all.
     pub(super) fn groups_in_a_split(&self) -> usize {
         self.splits[0].len()
-    }
-
-    #[inline(always)]
-    pub(super) fn table(&self, group: usize) -> &[u8] {
-        self.patterns[self.readings[group].pattern].bits().bytes
-    }
-
-    pub(super) fn transitions(&self) -> &Transitions {
-        self.automaton.as_slice_of()
     }
 
     /// The placement and value of each of these groups.
@@ -101,6 +121,6 @@ impl Kit {
             #[inline(always)]
             || distances(placed.iter().copied()),
         );
-        placed.iter().map(|&(_, placement, _)| placement).zip(values).collect()
+        placed.iter().zip(values).map(|(&(_, placement, _), value)| (placement.with_value(value), value)).collect()
     }
 }

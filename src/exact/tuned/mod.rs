@@ -1,45 +1,46 @@
 //! The tuned space: the ordinary puzzle in the single-tile metric, on zero-aware tables.
 //!
 //! A **view** is one split of the tiles into groups, and the estimate is the greatest of the views' sums. A node
-//! carries each group's placement and value, so a move costs one look-up for each view.
+//! carries each group's placement and each view's sum, so a move costs one look-up for each view.
 //!
 //! Everything here is in the standard frame, where tiles are named by their homes and the goal's blank is on the
 //! earliest cell that turning and mirroring can bring it to.
 
 mod kernel;
 mod kit;
-mod lags;
-mod probes;
+mod pruning;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod views;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use kit::Kit;
-use lags::Lags;
+use pruning::Pruning;
 pub(crate) use survey::survey;
 pub(crate) use views::Views;
 
 use super::{Entry, Slide, Space};
 use crate::platform::Kernel;
 use crate::puzzle::{Arrangement, Move, Symmetry};
-use crate::tables::automaton::{self, Transitions};
+use crate::tables::automaton;
 use crate::tables::zero_aware::Placement;
 
 /// Two views of two groups on up to 16 cells, which makes the smallest nodes.
 pub(crate) type Narrow = Tuned<16, 2, 4>;
 /// Two views of any split.
 pub(crate) type Wide = Tuned<32, 2, 10>;
-/// Views of up to four groups, chosen for the board from a pool.
-pub(crate) type Pooled = Tuned<32, POOLED_VIEWS, { 4 * POOLED_VIEWS }>;
-/// Views of two groups on up to 16 cells, chosen from a pool.
-pub(crate) type NarrowPooled = Tuned<16, POOLED_VIEWS, { 2 * POOLED_VIEWS }>;
-pub(crate) const POOLED_VIEWS: usize = 5;
+/// Four views of two groups on up to 16 cells, chosen for the board from a pool.
+pub(crate) type NarrowPooled = Tuned<16, 4, 8>;
+/// Three views of up to four groups, chosen from a pool. A fourth would save less than it costs.
+pub(crate) type Pooled = Tuned<32, 3, 12>;
 
-/// A group's value is kept, modulo 128, in the bits above its set of cells.
-const VALUE_SHIFT: u32 = 25;
+/// How many views a long search on this kit does best with.
+pub(crate) fn views_wanted(kit: &Kit) -> usize {
+    NarrowPooled::views_of(kit).or(Pooled::views_of(kit)).unwrap_or(2)
+}
 
 /// A board in the standard frame.
 #[derive(Clone)]
@@ -57,10 +58,12 @@ impl Root {
     }
 }
 
+/// Invariant: its tiles and its blank are those of a board of the size in hand, and its groups agree with them.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
+pub(crate) struct Node<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> {
     groups: [Placement; GROUPS],
-    lags: Lags,
+    /// For each view, its sum and the depth together. A move leaves that as it is, or adds 2.
+    totals: [u16; VIEWS],
     /// The state of the automaton that prunes duplicates.
     state: u16,
     blank: u8,
@@ -72,7 +75,7 @@ pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
 pub(crate) struct Tuned<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> {
     root: Root,
     views: Arc<Views>,
-    start: Entry<Node<CELLS, GROUPS>>,
+    start: Entry<Node<CELLS, VIEWS, GROUPS>>,
     /// Whether duplicates are pruned, or only moves that take the last one back.
     prunes: bool,
     /// What each move of the standard frame is to the user.
@@ -86,8 +89,13 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, V
         Self::suits(&views.kit) && views.count == VIEWS
     }
 
+    /// The number of views, if the kit can fill them.
+    fn views_of(kit: &Kit) -> Option<usize> {
+        (Self::suits(kit) && kit.split_count() >= VIEWS).then_some(VIEWS)
+    }
+
     /// Whether the nodes have room for the splits of this kit.
-    pub fn suits(kit: &Kit) -> bool {
+    fn suits(kit: &Kit) -> bool {
         kit.size.cells() <= CELLS && VIEWS * kit.groups_in_a_split() <= GROUPS
     }
 
@@ -104,28 +112,46 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, V
         position: &Arrangement,
         depth: u32,
         last: Option<Move>,
-    ) -> Entry<Node<CELLS, GROUPS>> {
+    ) -> Entry<Node<CELLS, VIEWS, GROUPS>> {
         let tiles = std::array::from_fn(|cell| position.homes.get(cell).map_or(0, |&home| home as u8));
         let (state, blank) = (automaton::start(last), position.blank as u8);
         let (mut groups, mut sums) = ([Placement::default(); GROUPS], [0; VIEWS]);
         for (number, (placement, value)) in views.kit.assess(&views.groups, position, kernel).into_iter().enumerate() {
-            groups[number] = Placement { cells: placement.cells | value << VALUE_SHIFT, ..placement };
+            groups[number] = placement;
             sums[number / views.kit.groups_in_a_split()] += value;
         }
-        let (lags, estimate) = Lags::new(&sums);
-        Entry::root(Node { groups, lags, state, blank, tiles }, depth, estimate)
+        // No bound that can be searched comes near this limit.
+        let totals = sums.map(|sum| (depth + sum).min(1 << 15) as u16);
+        Entry::root(Node { groups, totals, state, blank, tiles }, depth, sums.into_iter().fold(0, u32::max))
     }
 
-    fn transitions(&self) -> &Transitions {
-        if self.prunes { self.views.kit.transitions() } else { &automaton::UNDO_ONLY }
+    fn expand_within(
+        &self,
+        parents: &[Entry<Node<CELLS, VIEWS, GROUPS>>],
+        totals: RangeInclusive<u32>,
+        batch: &mut kernel::Batch,
+        children: &mut Vec<Entry<Node<CELLS, VIEWS, GROUPS>>>,
+    ) -> u64 {
+        let expand = |parents| {
+            self.kernel.run(
+                #[inline(always)]
+                || self.expand_batch(parents, totals.clone(), batch, children),
+            )
+        };
+        parents.chunks(kernel::MOST_PARENTS).map(expand).sum()
+    }
+
+    #[inline(always)]
+    fn pruning(&self) -> &Pruning {
+        if self.prunes { &self.views.kit.pruning } else { &pruning::UNDOING }
     }
 }
 
 impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tuned<CELLS, VIEWS, GROUPS> {
-    type Node = Node<CELLS, GROUPS>;
-    type Scratch = Box<probes::Probes>;
+    type Node = Node<CELLS, VIEWS, GROUPS>;
+    type Scratch = Box<kernel::Batch>;
 
-    const BATCH: usize = if VIEWS > 2 { kernel::MOST_PARENTS } else { 32 };
+    const BATCH: usize = 40;
 
     fn estimate(&self) -> u32 {
         self.start.estimate
@@ -147,13 +173,17 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tune
         scratch: &mut Self::Scratch,
         children: &mut Vec<Entry<Self::Node>>,
     ) -> u64 {
-        let mut expand = |parents| {
-            self.kernel.run(
-                #[inline(always)]
-                || kernel::expand(self, parents, bound, scratch, children),
-            )
-        };
-        parents.chunks(kernel::MOST_PARENTS).map(&mut expand).sum()
+        self.expand_within(parents, 0..=bound, scratch, children)
+    }
+
+    fn sprout(
+        &self,
+        seeds: &[Entry<Self::Node>],
+        bound: u32,
+        scratch: &mut Self::Scratch,
+        children: &mut Vec<Entry<Self::Node>>,
+    ) -> u64 {
+        self.expand_within(seeds, bound..=bound, scratch, children)
     }
 
     /// A sum of 0 has every tile at home.
@@ -166,20 +196,21 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tune
     }
 
     fn node_cost(&self) -> u64 {
-        if VIEWS > 2 { 50 } else { 25 }
+        10 * VIEWS as u64
     }
 
     fn numbering(&self) -> Option<&Arrangement> {
         Some(&self.root.numbering)
     }
 
+    /// On smaller boards the last bound is soon over without a beam.
     fn is_worth_scouting(&self) -> bool {
-        true
+        self.views.kit.size.cells() > 16
     }
 
     /// The sum of all views says more than their greatest.
     fn doubt(&self, entry: &Entry<Self::Node>) -> u32 {
-        VIEWS as u32 * entry.estimate - 2 * entry.node.lags.total(VIEWS)
+        entry.node.totals.into_iter().map(|total| u32::from(total).saturating_sub(entry.depth)).sum()
     }
 
     fn fringe_limit(&self) -> usize {

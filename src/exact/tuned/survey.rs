@@ -3,13 +3,14 @@
 //! The sample is grown a depth at a time, with every split of the kit looked up at every node. Each depth is thinned
 //! at random, and a node that is kept stands for those that are not: its weight is divided by its chance. The chance
 //! follows an estimate that favours no split, so the sample judges all of them fairly.
+#![allow(unsafe_code)]
 
+use super::Root;
 use super::kit::{Kit, NO_CELL};
-use super::{Root, VALUE_SHIFT};
 use crate::platform::Kernel;
 use crate::puzzle::Random;
 use crate::tables::automaton::{self, PRUNED};
-use crate::tables::zero_aware::{MOST_CELLS, Placement, rose};
+use crate::tables::zero_aware::{LANES, MOST_CELLS, MOST_PROBES, Placement, Probes};
 
 /// How many times more nodes a bound has than the one before. A node that is two moves over the bound counts that
 /// many times less; it is not dropped, since a larger sample is a steadier one.
@@ -17,7 +18,7 @@ const GROWTH: f32 = 6.0;
 /// How far over the bound the sample reaches.
 const REACH: f32 = 2.5;
 /// The nanoseconds that a sampled node takes, and that each of its look-ups adds.
-const NODE_COST: (u64, u64) = (100, 30);
+const NODE_COST: (u64, u64) = (100, 20);
 
 /// What a sample says.
 pub(crate) struct Forecast {
@@ -27,7 +28,7 @@ pub(crate) struct Forecast {
     pub size: f64,
 }
 
-/// A node of the sample. Its groups' placements lie apart, in one array for the whole depth.
+/// A node of the sample. Its groups' placements and values lie apart, in arrays for the whole depth.
 #[derive(Clone, Copy)]
 struct Member {
     tiles: [u8; MOST_CELLS],
@@ -42,11 +43,16 @@ struct Member {
 struct Depth {
     members: Vec<Member>,
     placements: Vec<Placement>,
+    values: Vec<u8>,
 }
 
 struct Sampler<'a> {
     kit: &'a Kit,
     bound: u32,
+    kernel: Kernel,
+    probes: Box<Probes>,
+    /// For each probe that is set up, where its group is in the next depth's arrays.
+    asked: Vec<usize>,
     /// The groups that each tile is in.
     groups_of: Vec<Vec<usize>>,
     /// The weight of each node sampled, and for each split what the node counts as if only that split is used.
@@ -67,14 +73,11 @@ pub(crate) fn survey(kit: &Kit, root: &Root, bound: u32, views: usize, work: u64
     let tiles = std::array::from_fn(|cell| position.homes.get(cell).map_or(0, |&home| home as u8));
     let first =
         Member { tiles, blank: position.blank as u8, state: automaton::start(None), weight: 1.0, importance: 1.0 };
-    let valued =
-        |(placement, value): (Placement, u32)| Placement { cells: placement.cells | value << VALUE_SHIFT, ..placement };
-    let mut layer = Depth {
-        members: vec![first],
-        placements: kit.assess(&groups, position, kernel).into_iter().map(valued).collect(),
-    };
-    let mut sampler =
-        Sampler { kit, bound, groups_of, weights: Vec::new(), shares: vec![Vec::new(); kit.splits.len()] };
+    let (placements, values) =
+        kit.assess(&groups, position, kernel).into_iter().map(|(at, value)| (at, value as u8)).unzip();
+    let mut layer = Depth { members: vec![first], placements, values };
+    let (probes, shares) = (Box::default(), vec![Vec::new(); kit.splits.len()]);
+    let mut sampler = Sampler { kit, bound, kernel, probes, asked: Vec::new(), groups_of, weights: Vec::new(), shares };
     let (mut next, mut random) = (Depth::default(), Random::new(bound.into()));
     for depth in 1..=bound {
         let kept = thin(&mut layer.members, width as f32, &mut random);
@@ -116,50 +119,61 @@ impl Sampler<'_> {
         let (kit, groups) = (self.kit, self.kit.readings.len());
         next.members.clear();
         next.placements.clear();
-        let mut asked = Vec::new();
-        for kept in kept.chunks(4) {
-            let first = next.members.len();
-            for &number in kept {
-                let parent = layer.members[number];
-                let ways = kit.transitions()[usize::from(parent.state)]
-                    .into_iter()
-                    .zip(kit.sources[usize::from(parent.blank)]);
-                for (state, from) in ways.filter(|&(state, from)| state != PRUNED && from != NO_CELL) {
-                    let (mut tiles, at) = (parent.tiles, next.placements.len());
-                    tiles.swap(from.into(), parent.blank.into());
-                    next.members.push(Member { tiles, blank: from, state, ..parent });
-                    next.placements.extend_from_slice(&layer.placements[number * groups..][..groups]);
-                    for &group in &self.groups_of[usize::from(tiles[usize::from(parent.blank)])] {
-                        let (reading, placement) = (&kit.readings[group], &mut next.placements[at + group]);
-                        let [from, to] = [from, parent.blank].map(|cell| reading.cells[usize::from(cell)]);
-                        *placement = placement.slid(from.into(), to.into());
-                        let table = kit.patterns[reading.pattern].bits();
-                        let bit = table.index.bit(*placement, from.into());
-                        table.prefetch(bit);
-                        asked.push((at + group, table, bit));
-                    }
+        next.values.clear();
+        for &number in kept {
+            let parent = layer.members[number];
+            for way in 0..4 {
+                let state = kit.pruning.transitions()[usize::from(parent.state)][way];
+                let from = kit.sources[usize::from(parent.blank)][way];
+                if state == PRUNED || from == NO_CELL {
+                    continue;
+                }
+                let (mut tiles, first) = (parent.tiles, next.placements.len());
+                let tile = usize::from(tiles[usize::from(from)]);
+                tiles.swap(from.into(), parent.blank.into());
+                next.members.push(Member { tiles, blank: from, state, ..parent });
+                next.placements.extend_from_slice(&layer.placements[number * groups..][..groups]);
+                next.values.extend_from_slice(&layer.values[number * groups..][..groups]);
+                if self.asked.len() + self.groups_of[tile].len() > MOST_PROBES {
+                    self.look_up(next);
+                }
+                for &group in &self.groups_of[tile] {
+                    let (reading, at) = (&kit.readings[group], self.asked.len());
+                    self.probes.placements[at] =
+                        layer.placements[number * groups + group].slid(reading.strides[tile][way]);
+                    (self.probes.addresses[at], self.probes.tags[at]) =
+                        (reading.table, reading.tags[usize::from(from)]);
+                    self.asked.push(first + group);
                 }
             }
-            for (at, table, bit) in asked.drain(..) {
-                let cells = &mut next.placements[at].cells;
-                *cells = cells.wrapping_add_signed(
-                    (2 * i32::from(rose(table.read(bit), *cells >> VALUE_SHIFT)) - 1) << VALUE_SHIFT,
-                );
-            }
-            for (member, placements) in
-                next.members[first..].iter_mut().zip(next.placements[first * groups..].chunks(groups))
-            {
-                self.record(member, placements, depth);
-            }
+        }
+        self.look_up(next);
+        for (member, values) in next.members.iter_mut().zip(next.values.chunks(groups)) {
+            self.record(member, values, depth);
+        }
+    }
+
+    /// Gives the groups that have been asked about their new placements and values.
+    #[inline(always)]
+    fn look_up(&mut self, next: &mut Depth) {
+        for chunk in 0..self.asked.len().div_ceil(LANES) {
+            // SAFETY: each probe is for a group of the kit, with a tile of its own slid onto the blank's cell.
+            unsafe { self.probes.ask(chunk, self.asked.len(), &self.kit.directory, self.kernel) };
+        }
+        for (probe, at) in self.asked.drain(..).enumerate() {
+            // SAFETY: it has just been asked for.
+            let rose = unsafe { self.probes.hear(probe) };
+            (next.placements[at], next.values[at]) =
+                (self.probes.answer(probe).0, next.values[at] + 2 * rose as u8 - 1);
         }
     }
 
     #[inline(always)]
-    fn record(&mut self, member: &mut Member, placements: &[Placement], depth: u32) {
+    fn record(&mut self, member: &mut Member, values: &[u8], depth: u32) {
         let discounts: [f32; 8] = std::array::from_fn(|steps| GROWTH.powi(-(steps as i32)));
         let (mut total, mut most) = (0, 0);
         for (split, shares) in self.kit.splits.iter().zip(&mut self.shares) {
-            let length = depth + split.iter().map(|&group| placements[group].cells >> VALUE_SHIFT).sum::<u32>();
+            let length = depth + split.iter().map(|&group| u32::from(values[group])).sum::<u32>();
             shares.push(discounts[(length.saturating_sub(self.bound) as usize / 2).min(7)]);
             (total, most) = (total + length, most.max(length));
         }

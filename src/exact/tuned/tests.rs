@@ -56,7 +56,7 @@ fn plain_count(views: &Views, position: &Arrangement, state: u16, left: u32) -> 
         return 0;
     }
     let child = |slide: Move| {
-        let (mut next, state) = (position.clone(), views.kit.transitions()[usize::from(state)][slide as usize]);
+        let (mut next, state) = (position.clone(), views.kit.pruning.transitions()[usize::from(state)][slide as usize]);
         if state != PRUNED && next.slide(slide) { 1 + plain_count(views, &next, state, left - 1) } else { 0 }
     };
     Move::ALL.map(child).into_iter().sum()
@@ -64,9 +64,13 @@ fn plain_count(views: &Views, position: &Arrangement, state: u16, left: u32) -> 
 
 /// Views for each kind of node.
 fn kinds_of_views() -> Vec<(Size, Arc<Views>)> {
-    let kits = [size(3, 4), size(4, 4)].map(|size| (size, kit(size, 6, 14)));
-    let splits: [&[usize]; 2] = [&[0, 1], &[0, 1, 2, 3, 4]];
-    kits.iter().flat_map(|(size, kit)| splits.map(|splits| (*size, Views::new(kit.clone(), splits)))).collect()
+    let mut kinds = Vec::new();
+    for (size, tiles) in [(size(3, 4), 6), (size(4, 4), 6), (size(3, 6), 5)] {
+        let kit = kit(size, tiles, 14);
+        kinds.extend([2, views_wanted(&kit)].map(|count| (size, Views::new(kit.clone(), &Vec::from_iter(0..count)))));
+    }
+    assert_eq!(Vec::from_iter(kinds.iter().map(|(_, views)| views.count)), [2, 4, 2, 3, 2, 3]);
+    kinds
 }
 
 #[test]

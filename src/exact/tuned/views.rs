@@ -3,16 +3,26 @@
 use std::sync::Arc;
 
 use super::Kit;
-use super::probes::Aim;
-use crate::tables::zero_aware::cells_of;
+use crate::tables::zero_aware::{Address, Stride, Tag, cells_of};
 
-/// There are this many lanes, of which a search may use fewer.
-pub(super) const LANES: usize = 8;
+pub(super) const MOST_VIEWS: usize = 4;
 
+/// What the look-ups need to know of one tile. The last index of each field is the view.
+#[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
+pub(super) struct Role {
+    pub tables: [Address; MOST_VIEWS],
+    /// Its group's place in the node.
+    pub groups: [u8; MOST_VIEWS],
+    /// For each cell that it leaves.
+    pub tags: [[Tag; MOST_VIEWS]; 32],
+    /// For each move.
+    pub strides: [[Stride; MOST_VIEWS]; 4],
+}
+
 pub(crate) struct Views {
-    /// For each tile, cell and view.
-    pub(super) aims: [[[Aim; LANES]; 32]; 32],
+    /// The addresses in these are of the kit's tables.
+    pub(super) roles: [Role; 32],
     pub(super) count: usize,
     /// The groups of all the views, one view after another, by their numbers in the kit.
     pub(super) groups: Vec<usize>,
@@ -20,27 +30,21 @@ pub(crate) struct Views {
 }
 
 impl Views {
-    /// The views of these splits of the kit, of which there are up to eight.
+    /// The views of these splits of the kit, of which there are up to four.
     pub fn new(kit: Arc<Kit>, splits: &[usize]) -> Arc<Self> {
-        let mut views = Self { aims: Default::default(), count: splits.len(), groups: Vec::new(), kit };
+        let (mut roles, mut groups) = ([Role::default(); 32], Vec::new());
         for (view, &split) in splits.iter().enumerate() {
-            for &number in &views.kit.splits[split] {
-                let (reading, group) = (&views.kit.readings[number], views.groups.len());
-                let tag = |cell: u8| views.kit.directory.tag(reading.homes.count_ones() as usize, cell.into());
+            for &number in &kit.splits[split] {
+                let reading = &kit.readings[number];
                 for tile in cells_of(reading.homes) {
-                    for (lanes, cell) in views.aims[tile].iter_mut().zip(reading.cells) {
-                        lanes[view] = Aim::new(cell, tag(cell), group);
-                    }
+                    let role = &mut roles[tile];
+                    (role.tables[view], role.groups[view]) = (reading.table, groups.len() as u8);
+                    role.tags.iter_mut().zip(reading.tags).for_each(|(tags, tag)| tags[view] = tag);
+                    role.strides.iter_mut().zip(reading.strides[tile]).for_each(|(all, stride)| all[view] = stride);
                 }
-                views.groups.push(number);
+                groups.push(number);
             }
         }
-        Arc::new(views)
-    }
-
-    /// The table of each group; and past the last, any.
-    #[inline(always)]
-    pub(super) fn tables<const GROUPS: usize>(&self) -> [&[u8]; GROUPS] {
-        std::array::from_fn(|group| self.kit.table(self.groups.get(group).copied().unwrap_or(0)))
+        Arc::new(Self { roles, count: splits.len(), groups, kit })
     }
 }

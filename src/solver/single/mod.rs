@@ -9,7 +9,7 @@ use rungs::Outfit;
 use super::ladder::Ladder;
 use super::ladders::Ladders;
 use super::plan::Plan;
-use crate::exact::tuned::{self, Narrow, NarrowPooled, POOLED_VIEWS, Pooled, Root, Tuned, Views, Wide};
+use crate::exact::tuned::{self, Narrow, NarrowPooled, Pooled, Root, Tuned, Views, Wide};
 use crate::exact::{self, Engine, Wanted};
 use crate::platform::Kernel;
 use crate::puzzle::Arrangement;
@@ -87,12 +87,15 @@ impl Plan for Single {
         })
     }
 
+    fn splits_to_survey(&self) -> usize {
+        self.ladders[0].kit::<Outfit>().filter(|_| self.roots.len() == 1).map_or(0, |outfit| outfit.kit.split_count())
+    }
+
     fn survey(&mut self, bound: u32, work: u64) -> Option<f64> {
         let [(root, _)] = self.roots.as_slice() else { return None };
         let outfit = self.ladders[0].kit::<Outfit>()?;
-        let pooled = Pooled::suits(&outfit.kit) && outfit.kit.split_count() >= POOLED_VIEWS;
         let forecast =
-            tuned::survey(&outfit.kit, root, bound, if pooled { POOLED_VIEWS } else { 2 }, work, Kernel::chosen());
+            tuned::survey(&outfit.kit, root, bound, tuned::views_wanted(&outfit.kit), work, Kernel::chosen());
         self.chosen = (outfit.kit.split_count() > 2).then(|| (Arc::downgrade(&outfit), forecast.splits));
         Some(forecast.size)
     }

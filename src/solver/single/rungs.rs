@@ -10,12 +10,14 @@ use crate::tables::automaton::Automaton;
 use crate::tables::zero_aware::{Indexes, Pattern, Shape, Splits, ZeroAware};
 use crate::tables::{Recipe, Shelf};
 
-/// How much is learnt of duplicates for the first rung, for the later ones, and for pools.
+/// How much is learnt of duplicates for the first rung, for the later ones, and for 8-tile tables and pools.
 const PRUNING_EFFORTS: [u32; 3] = [15, 20, 22];
 /// The sizes of the pools of tables. The first fits the default memory.
-const POOL_BYTES: [u64; 3] = [720_000_000, 2_700_000_000, 10_000_000_000];
+const POOL_BYTES: [u64; 3] = [830_000_000, 2_700_000_000, 10_000_000_000];
 /// The size of the pool on up to 16 cells, which leaves room to build its last table.
 const SMALL_BOARD_POOL_BYTES: u64 = 620_000_000;
+/// The work of a search, in nanoseconds, from which views chosen from a pool pay: up to 16 cells, and above.
+const WORTH_A_POOL: [u64; 2] = [250_000_000, 15_000_000];
 /// A pool of 7-tile tables is better than all the 6-tile ones if it has so many.
 const FEWEST_IN_POOL: u64 = 4;
 /// A survey's cost grows with the splits that it weighs.
@@ -39,18 +41,27 @@ pub(super) fn rungs(indexes: &Arc<Indexes>, blank: usize, budget: u64, shelf: &S
     let automaton =
         |level: usize| Automaton { size, effort: PRUNING_EFFORTS[if size.cells() > 12 { level } else { 0 }] };
     let best = |tiles: usize| Splits::new(size, tiles).best_shapes(blank);
-    let plain = |&tiles: &usize| rung(indexes, blank, tiles, best(tiles), automaton((tiles > group_sizes[0]).into()));
+    let plain = |&tiles: &usize| {
+        rung(
+            indexes,
+            blank,
+            tiles,
+            best(tiles),
+            automaton(if tiles == 8 { 2 } else { (tiles > group_sizes[0]).into() }),
+        )
+    };
     let mut rungs: Vec<_> = group_sizes.iter().map(plain).collect();
     let pool = |splits: &Splits, tiles: usize, blanks: &[usize], held: BTreeSet<Shape>, bytes: u64| {
         let shapes = splits.pooled_shapes(indexes, blanks, &held, bytes);
         let serves = splits.of(blank).iter().any(|split| split.is_served_by(&shapes));
-        (serves && shapes.len() > held.len())
-            .then(|| rung(indexes, blank, tiles, shapes, automaton(2)).for_long_searches())
+        (serves && shapes.len() > held.len()).then(|| {
+            rung(indexes, blank, tiles, shapes, automaton(2))
+                .for_searches_over(WORTH_A_POOL[usize::from(size.cells() > 16)])
+        })
     };
     if size.cells() > 16 {
         // A board's inverse has its goal's blank where the board has its blank, so these pools serve every cell.
-        let is_first = |&cell: &usize| Symmetry::of(size).all(|symmetry| symmetry.cell(size, cell) >= cell);
-        let blanks: Vec<_> = (0..size.cells()).filter(is_first).collect();
+        let blanks: Vec<_> = Symmetry::distinct_cells(size).collect();
         rungs.extend(pool(&Splits::new(size, 6), 6, &blanks, BTreeSet::new(), POOL_BYTES[0]));
         // Listing the larger pools takes a while, so it is left out where none could be used or has been stored.
         if FEWEST_IN_POOL * fewest_bytes(size, most) <= budget || has_stored(shelf, size, most) {

@@ -13,8 +13,7 @@ pub(super) fn verify(size: Size, transitions: &Transitions, cancel: &Cancel) -> 
     if transitions.as_flattened().iter().any(|&state| usize::from(state) >= transitions.len()) {
         return Err("it leads to a state that it does not have".into());
     }
-    let first_of_its_kind = |&cell: &usize| Symmetry::of(size).all(|symmetry| symmetry.cell(size, cell) >= cell);
-    for blank in (0..size.cells()).filter(first_of_its_kind) {
+    for blank in Symmetry::distinct_cells(size) {
         let origin = Arrangement::solved(size, blank);
         let (mut seen, mut layer) = (FxHashSet::from_iter([origin.clone()]), vec![(origin, start(None))]);
         for depth in 1.. {

@@ -1,84 +1,116 @@
 //! The indexes of several tables in one piece, so that a batch of look-ups can mix tables at no cost.
 //!
-//! It gives the same bits as [`Index::bit`]. The work is split so that vector lanes can do most of it: making a
-//! [`Key`] and [`Directory::locate`] are pure arithmetic, and the reads lie between them.
+//! It gives the same bits as [`Index::bit`], in two steps. A placement's [`Keys`] are pure arithmetic, which vector
+//! lanes can do. Its place then takes one read on a board of up to 16 cells, and three on a larger one.
 
 use std::sync::Arc;
 
-use super::index::{self, HALF, Index, LOW_HALF, Placement};
+use bytemuck::{Pod, Zeroable};
 
-/// Each index has a section of the ranks. In it, these are where its four tables begin.
-const SECTION: u32 = 1 << 15;
-const STARTS: [u32; 4] = [0, 1 << HALF, 3 << HALF, 4 << HALF];
-/// A tag has the shift of the cell's domino below this bit, and the section from it on.
-const SECTION_BIT: u32 = 6;
+use super::Placement;
+use super::grid::cells_of;
+use super::index::{self, HALF, Index, LOW_HALF};
+use crate::platform::TableMemory;
 
-/// Where a placement's parts are in the ranks: the halves of its set, and of its order.
-pub(crate) struct Key(pub [u32; Self::PARTS]);
+/// A board of up to so many cells has a place listed for every set of cells and every domino.
+pub(super) const SMALL: usize = 16;
+/// The bit of a tag that says that its table has the second of the two indexes.
+pub(super) const SECOND: u8 = 0x80;
+/// What the second index adds to the high half of a set.
+pub(super) const SECOND_HALVES: u32 = 1 << 13;
 
-impl Key {
-    pub const PARTS: usize = 4;
+/// What a look-up needs to know besides the placement: its table's index, and the domino that the blank is on.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Tag(pub(super) u8);
 
-    #[inline(always)]
-    pub fn new(placement: Placement, tag: u32) -> Self {
-        let (set, order, low, section) =
-            (placement.set(), placement.order, LOW_HALF as u32, (tag >> SECTION_BIT) * SECTION);
-        let [a, b, c, d] = STARTS.map(|start| start + section);
-        Self([a + (set & low), b + (set >> HALF), c + (order & low), d + (order >> HALF)])
-    }
+/// What is worked out from a placement with no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Keys {
+    /// On a small board the set of cells, and above it the domino. Otherwise the halves of the set, in 16 bits each.
+    pub set: u32,
+    /// The word of the table at which the order's row begins.
+    pub row: u32,
+}
+
+pub(super) enum Places {
+    /// In 16 bits, by domino and set of cells. Sets of two sizes never meet, so one list serves both indexes.
+    Small(TableMemory),
+    /// The shares of a set's halves in its rank, and the entries of both indexes by rank.
+    Large { low: Box<[u16; 1 << HALF]>, high: Box<[u32; 2 * SECOND_HALVES as usize]>, sets: TableMemory },
 }
 
 pub(crate) struct Directory {
-    /// For the halves of a set, their shares of its place in `sets`; for those of an order, of its row's first byte.
-    ranks: Box<[u32; 1 << 16]>,
-    sets: Vec<u64>,
+    pub(super) places: Places,
+    /// The words in a row, for each index.
+    pub(super) row_words: [u16; 2],
     indexes: Vec<Arc<Index>>,
 }
 
 impl Directory {
     /// The directory of one or two indexes for one size of board.
-    pub fn new(indexes: Vec<Arc<Index>>) -> Self {
+    pub fn new(indexes: Vec<Arc<Index>>, in_huge_pages: bool) -> Self {
         assert!(indexes.len() <= 2, "a split has groups of two sizes at most");
-        let (mut ranks, mut sets) = (vec![0; 1 << 16], Vec::new());
-        for (index, section) in indexes.iter().zip(ranks.chunks_mut(SECTION as usize)) {
-            let (first_set, row_bytes) = (sets.len() as u32, index.stride as u32 / 8);
-            let mut fill = |table: usize, values: &mut dyn Iterator<Item = u32>| {
-                section[STARTS[table] as usize..].iter_mut().zip(values).for_each(|(rank, value)| *rank = value);
-            };
-            fill(0, &mut index.low_set_rank.iter().map(|&rank| u32::from(rank) + first_set));
-            fill(1, &mut index.high_set_rank.iter().copied());
-            // A half that no order has may have any rank.
-            fill(2, &mut index.low_order_rank.iter().map(|&rank| row_bytes.wrapping_mul(rank.into())));
-            fill(3, &mut index.high_order_rank.iter().map(|&rank| row_bytes.wrapping_mul(rank.into())));
+        let words = |index: &Arc<Index>| u16::try_from(index.row_words()).expect("no index has more places");
+        let row_words = [0, 1].map(|section| indexes.get(section).map_or(0, words));
+        let list = if indexes[0].grid.size.cells() <= SMALL { Self::small } else { Self::large };
+        Self { places: list(&indexes, in_huge_pages), row_words, indexes }
+    }
+
+    fn small(indexes: &[Arc<Index>], in_huge_pages: bool) -> Places {
+        let mut memory = TableMemory::essential(size_of::<u16>() * (SMALL / 2) * (1 << SMALL), in_huge_pages);
+        let places = memory.as_mut_slice_of();
+        for index in indexes {
+            assert!(index.places <= usize::from(u16::MAX));
+            for (rank, set) in index.grid.sets(index.tiles).enumerate() {
+                for blank in cells_of(index.grid.all & !set) {
+                    places[usize::from(index.dominoes[blank]) << SMALL | set as usize] =
+                        index.place(rank, blank) as u16;
+                }
+            }
+        }
+        Places::Small(memory)
+    }
+
+    fn large(indexes: &[Arc<Index>], in_huge_pages: bool) -> Places {
+        let (mut high, mut sets) = (Vec::new(), Vec::<u64>::new());
+        for index in indexes {
+            assert!(index.tiles < index::MOST_TILES);
+            high.extend(index.high_set_rank.iter().map(|rank| rank + sets.len() as u32));
             sets.extend_from_slice(&index.sets);
         }
-        Self { ranks: ranks.try_into().expect("it has that length"), sets, indexes }
+        high.resize(2 * SECOND_HALVES as usize, 0);
+        let most = indexes.iter().max_by_key(|index| index.tiles).expect("there is an index");
+        let mut memory = TableMemory::essential(size_of_val(&*sets), in_huge_pages);
+        memory.as_mut_slice_of().copy_from_slice(&sets);
+        Places::Large {
+            low: Box::new(most.low_set_rank),
+            high: high.try_into().expect("it has that length"),
+            sets: memory,
+        }
     }
 
-    /// What a key needs to know of the blank's cell, in a table of so many tiles.
-    pub fn tag(&self, tiles: usize, blank: usize) -> u8 {
+    /// The tag for the blank on this cell, in a table of so many tiles.
+    pub fn tag(&self, tiles: usize, blank: usize) -> Tag {
         let section = self.indexes.iter().position(|index| index.tiles == tiles).expect("it has that index");
-        self.indexes[section].domino_shift[blank] | (section as u8) << SECTION_BIT
-    }
-
-    /// The number of the set's entry, which it asks for, and the first byte of the order's row.
-    #[inline(always)]
-    pub fn rank(&self, Key([low_set, high_set, low_order, high_order]): Key) -> (u32, u32) {
-        let rank = |at: u32| self.ranks[usize::from(at as u16)];
-        let set = rank(low_set) + rank(high_set);
-        crate::platform::prefetch(&self.sets, set as usize);
-        (set, rank(low_order) + rank(high_order))
+        let domino = self.indexes[section].dominoes[blank];
+        // A large board needs the place of the domino's bits in a set's entry.
+        Tag(if self.is_small() { domino } else { 3 * domino } | (section as u8 * SECOND))
     }
 
     #[inline(always)]
-    pub fn entry(&self, set: u32) -> u64 {
-        self.sets[set as usize]
+    pub(super) fn is_small(&self) -> bool {
+        matches!(self.places, Places::Small(_))
     }
 
-    /// The byte of the table, and a number whose low three bits say which bit of it.
     #[inline(always)]
-    pub fn locate(entry: u64, row: u32, tag: u32) -> (u32, u32) {
-        let place = index::place(entry, tag);
-        (row.wrapping_add(place / 8), place)
+    pub(super) fn keys(&self, placement: Placement, Tag(tag): Tag) -> Keys {
+        let (cells, section) = (placement.set(), u32::from(tag / SECOND));
+        let set = if self.is_small() {
+            cells | u32::from(tag % SECOND) << SMALL
+        } else {
+            cells & LOW_HALF as u32 | ((cells >> HALF) + section * SECOND_HALVES) << 16
+        };
+        Keys { set, row: placement.order() as u32 * u32::from(self.row_words[section as usize]) }
     }
 }

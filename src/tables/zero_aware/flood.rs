@@ -38,8 +38,11 @@ impl Inflow {
 
 /// The slides between places, listed a step at a time.
 struct Graph {
-    /// Each place's set of cells and its region.
+    /// Each place's set of cells and its region. Here the places whose sets have parity 0 come first, `even` of them.
     places: Vec<(u32, u32)>,
+    even: usize,
+    /// For each place of the index, its number here.
+    numbers: Vec<u32>,
     /// Where each place's inflows begin, and one more. Sources are numbered within their parity.
     first_inflow: Vec<u32>,
     inflows: Vec<Inflow>,
@@ -50,22 +53,33 @@ impl Graph {
         self.first_inflow.len() > index.places
     }
 
+    fn number_places(&mut self, index: &Index) {
+        let (grid, mut listed) = (&index.grid, vec![(0, 0); index.places]);
+        for (rank, set) in grid.sets(index.tiles).enumerate() {
+            for region in grid.regions(set) {
+                listed[index.place(rank, region.trailing_zeros() as usize)] = (set, region);
+            }
+        }
+        self.numbers = vec![0; index.places];
+        for parity in 0..2 {
+            self.even = self.places.len();
+            for (number, &place) in self.numbers.iter_mut().zip(&listed).filter(|(_, at)| grid.parity(at.0) == parity) {
+                *number = self.places.len() as u32;
+                self.places.push(place);
+            }
+        }
+    }
+
     fn step(&mut self, index: &Index) {
         let grid = &index.grid;
         if self.places.is_empty() {
-            self.places = vec![(0, 0); index.places];
-            for (rank, set) in grid.sets(index.tiles).enumerate() {
-                for region in grid.regions(set) {
-                    self.places[index.place(rank, region.trailing_zeros() as usize)] = (set, region);
-                }
-            }
-            return;
+            return self.number_places(index);
         }
         for &(set, region) in self.places.iter().skip(self.first_inflow.len() - 1).take(STEP_PLACES) {
-            let first_source = if grid.parity(set) == 0 { index.even_places } else { 0 };
+            let first_source = if grid.parity(set) == 0 { self.even } else { 0 };
             grid.slides(set, region).for_each(|(from, to)| {
                 let moved = set ^ 1 << from ^ 1 << to;
-                let source = index.place(index.set_rank(moved), from) - first_source;
+                let source = self.numbers[index.place(index.set_rank(moved), from)] as usize - first_source;
                 self.inflows.push(Inflow::new(source, slot(moved, to as u32), slot(set, from as u32)));
             });
             self.first_inflow.push(self.inflows.len() as u32);
@@ -100,6 +114,7 @@ pub(crate) struct Flood {
     words: usize,
     seen: TableMemory,
     states: Vec<RowState>,
+    /// The place of the home, in the index.
     home: usize,
     /// The depth being searched, and the rows of its parity that are done.
     depth: u32,
@@ -111,7 +126,7 @@ pub(crate) struct Flood {
 impl Flood {
     /// About the most memory that a flood over so many places takes.
     pub fn bytes(places: usize, tiles: usize) -> u64 {
-        places as u64 * (4 * rows::words(tiles) as u64 + 16 + 4 * Self::most_inflows(tiles) as u64)
+        places as u64 * (4 * rows::words(tiles) as u64 + 28 + 4 * Self::most_inflows(tiles) as u64)
     }
 
     /// A bound on the mean: no more than three of a tile's four sides are free and in the blank's region.
@@ -125,7 +140,7 @@ impl Flood {
         let (seen, states) = (TableMemory::zeroed(4 * words * index.places)?, vec![RowState::default(); index.places]);
         let (mut inflows, most) = (Vec::new(), index.places * Self::most_inflows(index.tiles));
         inflows.try_reserve_exact(most).map_err(|_| refused(most * size_of::<Inflow>()))?;
-        let graph = Graph { places: Vec::new(), first_inflow: vec![0], inflows };
+        let graph = Graph { places: Vec::new(), even: 0, numbers: Vec::new(), first_inflow: vec![0], inflows };
         Ok(Self { index, graph, words, seen, states, home, depth: 0, done: 0, reached: 0, reached_before: 0 })
     }
 
@@ -142,10 +157,19 @@ impl Flood {
         grown.map(move |place| (self.graph.places[place].0, &rows[place * self.words..][..self.words]))
     }
 
+    /// After [`Tide::Done`]: for each place of the index, which row of the marks is its own.
+    pub(super) fn into_rows(self) -> Vec<u32> {
+        self.graph.numbers
+    }
+
+    fn home(&self) -> usize {
+        self.graph.numbers[self.home] as usize
+    }
+
     /// The places of the parity that this depth has.
     fn places_at(&self, depth: u32) -> std::ops::Range<usize> {
-        let (even, all) = (self.index.even_places, self.index.places);
-        if (self.home < even) == depth.is_multiple_of(2) { 0..even } else { even..all }
+        let (even, all) = (self.graph.even, self.index.places);
+        if (self.home() < even) == depth.is_multiple_of(2) { 0..even } else { even..all }
     }
 
     /// Searches on. Where `marks` is given, it has a packed row for each place, and gets bit 1 of each depth.
@@ -155,8 +179,9 @@ impl Flood {
             return Tide::Rising;
         }
         if self.depth == 0 {
-            self.seen.as_mut_slice_of::<u32>()[self.home * self.words] = 1;
-            (self.states[self.home], self.reached) = (RowState { reached: 1, grew: true }, 1);
+            let home = self.home();
+            self.seen.as_mut_slice_of::<u32>()[home * self.words] = 1;
+            (self.states[home], self.reached) = (RowState { reached: 1, grew: true }, 1);
         } else if !self.advance(threads, marks.filter(|_| self.depth & 2 != 0)) {
             return Tide::Rising;
         } else if self.reached == self.reached_before {
@@ -168,7 +193,7 @@ impl Flood {
 
     /// Brings some more rows up to the current depth, and says whether all are.
     fn advance(&mut self, threads: usize, marks: Option<&mut [u8]>) -> bool {
-        let (words, even, places) = (self.words, self.index.even_places, self.places_at(self.depth));
+        let (words, even, places) = (self.words, self.graph.even, self.places_at(self.depth));
         // A short row costs more in finding its sources than in its words.
         let rows_in = |budget: usize| (budget / (words + 16)).max(1);
         let step = self.done..places.len().min(self.done + rows_in(STEP_WORDS) * threads);

@@ -85,6 +85,14 @@ impl Grid {
         (set & (set & !self.last_column) << 1).count_ones() + (set & set << self.size.width()).count_ones()
     }
 
+    /// The cells of the smallest rectangle around these.
+    pub fn box_area(&self, set: u32) -> usize {
+        let lines = cells_of(set).map(|cell| self.size.row_column(cell));
+        let (rows, columns) =
+            lines.fold((0u32, 0u32), |(rows, columns), (row, column)| (rows | 1 << row, columns | 1 << column));
+        (rows.count_ones() * columns.count_ones()) as usize
+    }
+
     pub fn image(&self, set: u32, symmetry: Symmetry) -> u32 {
         cells_of(set).fold(0, |image, cell| image | 1 << symmetry.cell(self.size, cell))
     }

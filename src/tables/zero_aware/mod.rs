@@ -15,12 +15,16 @@
 //! Invariant: a move changes one group's value by exactly 1. The value's bit 0 is known from the colours of the
 //! cells, and its bit 1 then says whether it went up or down, so only that bit is stored.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod build;
 mod directory;
 pub(crate) mod flood;
 mod grid;
 mod index;
 mod pattern;
+mod placement;
+mod probes;
 mod rows;
 mod shape;
 mod splits;
@@ -28,9 +32,11 @@ mod splits;
 mod tests;
 mod verify;
 
-pub(crate) use directory::{Directory, Key};
+pub(crate) use directory::{Directory, Tag};
 pub(crate) use grid::{Grid, MOST_CELLS, cells_of};
-pub(crate) use index::{Index, Placement};
-pub(crate) use pattern::{Pattern, distances, rose};
+pub(crate) use index::Index;
+pub(crate) use pattern::{Pattern, distances};
+pub(crate) use placement::{Placement, Stride};
+pub(crate) use probes::{Address, LANES, MOST_PROBES, Probes};
 pub(crate) use shape::{Group, Indexes, Shape, ZeroAware};
 pub(crate) use splits::{Split, Splits};

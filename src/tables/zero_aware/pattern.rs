@@ -1,121 +1,105 @@
-//! Reading a table: one bit, or a whole value by walking downhill to the group's home.
+//! A table that is ready to be read, and a group's whole value, found by walking downhill to its home.
 
 use std::sync::Arc;
 
-use super::Shape;
 use super::grid::cells_of;
-use super::index::{Index, MOST_TILES, Placement};
+use super::index::{self, Index, MOST_TILES};
+use super::{Placement, Shape, Stride};
 use crate::platform::prefetch;
 use crate::tables::Table;
 
-/// A table that is ready to be read.
 pub(crate) struct Pattern {
     pub shape: Shape,
     pub index: Arc<Index>,
     table: Arc<Table>,
     home: Placement,
-    /// For each tile and cell, the neighbouring cells that are nearer to the tile's home.
-    homeward: [[u32; 32]; MOST_TILES],
-}
-
-/// A pattern's index and bits, borrowed for a batch of look-ups.
-#[derive(Clone, Copy)]
-pub(crate) struct Bits<'a> {
-    pub index: &'a Index,
-    pub bytes: &'a [u8],
-}
-
-impl Bits<'_> {
-    #[inline(always)]
-    pub fn prefetch(self, bit: usize) {
-        prefetch(self.bytes, bit / 8);
-    }
-
-    /// The bit, with others above it.
-    #[inline(always)]
-    pub fn read(self, bit: usize) -> u32 {
-        u32::from(self.bytes[bit / 8]) >> (bit % 8)
-    }
-}
-
-/// Whether a value went up on a slide to a placement with this bit. Only the old value's low two bits count.
-#[inline(always)]
-pub(crate) fn rose(bit: u32, old: u32) -> bool {
-    (bit ^ old.wrapping_add(1) >> 1) & 1 == 0
+    /// For each tile and cell, the neighbouring cells that are nearer to the tile's home, and those that are farther.
+    ways: [[[u32; 2]; 32]; MOST_TILES],
 }
 
 impl Pattern {
     pub fn new(shape: Shape, index: Arc<Index>, table: Arc<Table>) -> Self {
-        let (size, mut homeward) = (index.grid.size, [[0; 32]; MOST_TILES]);
-        for (cells, home) in homeward.iter_mut().zip(cells_of(shape.homes)) {
-            for (cell, nearer) in cells.iter_mut().enumerate().take(size.cells()) {
-                let next = cells_of(index.grid.around(1 << cell));
-                *nearer =
-                    next.filter(|&to| size.distance(to, home) < size.distance(cell, home)).map(|to| 1 << to).sum();
+        assert_eq!(table.len(), 8 * index::factorial(shape.tiles()) * index.row_words());
+        let (size, mut ways) = (index.grid.size, [[[0; 2]; 32]; MOST_TILES]);
+        for (cells, home) in ways.iter_mut().zip(cells_of(shape.homes)) {
+            for (cell, ways) in cells.iter_mut().enumerate().take(size.cells()) {
+                for to in cells_of(index.grid.around(1 << cell)) {
+                    ways[usize::from(size.distance(to, home) > size.distance(cell, home))] |= 1 << to;
+                }
             }
         }
-        Self { shape, index, table, home: Placement::new(cells_of(shape.homes)), homeward }
+        Self { shape, index, table, home: Placement::new(cells_of(shape.homes)), ways }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.table.len()
     }
 
     #[inline(always)]
-    pub fn bits(&self) -> Bits<'_> {
-        Bits { index: &self.index, bytes: &self.table }
+    pub(super) fn words(&self) -> &[u64] {
+        self.table.as_slice_of()
     }
 }
 
 /// One group on its way home.
 struct Walk<'a> {
     pattern: &'a Pattern,
+    words: &'a [u64],
     placement: Placement,
-    /// The low two bits of its value where it stands.
-    value: u32,
     steps: u32,
-    /// The slides that are still to be tried, as from and to, the likeliest last.
-    untried: [(u8, u8); 4 * MOST_TILES],
-    count: usize,
-    /// The placement after the slide being tried, and its bit.
-    trial: (Placement, usize),
+    region: u32,
+    /// 0 while slides towards a tile's home are tried, and then 1 for the others.
+    outward: usize,
+    /// For each tile, a bit for each cell that it is still to be tried on; and a bit for each tile that has any.
+    untried: [u32; MOST_TILES],
+    movable: u32,
+    /// The placement after the slide being tried, the blank's cell then, and their bit.
+    trial: (Placement, usize, u64),
 }
 
 impl Walk<'_> {
-    /// Lists the slides from here, unless the group is home.
+    /// Takes in a new placement, and says whether it is not yet the home.
     #[inline(always)]
-    fn look_around(&mut self, blank: usize) {
-        let (pattern, set) = (self.pattern, self.placement.set());
-        let (grid, region) = (&pattern.index.grid, pattern.index.grid.region(set, blank));
-        self.count = 0;
-        if self.placement == pattern.home && region >> pattern.shape.blank & 1 == 1 {
-            return;
-        }
-        let movable = cells_of(grid.around(region) & set);
-        for homeward in [0, u32::MAX] {
-            for from in movable.clone() {
-                let nearer = pattern.homeward[self.placement.tile_on(from)][from % 32];
-                for to in cells_of(grid.around(1 << from) & region & !(nearer ^ homeward)) {
-                    self.untried[self.count % (4 * MOST_TILES)] = (from as u8, to as u8);
-                    self.count += 1;
-                }
-            }
+    fn arrive(&mut self, placement: Placement, blank: usize) -> bool {
+        let pattern = self.pattern;
+        (self.placement, self.region) = (placement, pattern.index.grid.region(placement.set(), blank));
+        self.list_slides(0);
+        placement != pattern.home || self.region >> pattern.shape.blank & 1 == 0
+    }
+
+    #[inline(always)]
+    fn list_slides(&mut self, outward: usize) {
+        (self.outward, self.movable) = (outward, 0);
+        for (tile, cell) in self.placement.cells().into_iter().enumerate() {
+            self.untried[tile] = self.pattern.ways[tile][usize::from(cell)][outward] & self.region;
+            self.movable |= u32::from(self.untried[tile] != 0) << tile;
         }
     }
 
     #[inline(always)]
     fn ask(&mut self) {
-        let (from, to) = self.untried[self.count - 1];
-        let placement = self.placement.slid(from.into(), to.into());
-        self.trial = (placement, self.pattern.index.bit(placement, from.into()));
-        self.pattern.bits().prefetch(self.trial.1);
+        if self.movable == 0 && self.outward == 0 {
+            self.list_slides(1);
+        }
+        assert!(self.movable != 0, "every placement but the home has a slide that leads downhill");
+        let tile = self.movable.trailing_zeros() as usize % MOST_TILES;
+        let (from, to) = (usize::from(self.placement.cells()[tile]), self.untried[tile].trailing_zeros() as usize);
+        self.untried[tile] &= self.untried[tile] - 1;
+        self.movable ^= u32::from(self.untried[tile] == 0) << tile;
+        let placement = self.placement.slid(Stride::new(tile, from, to));
+        self.trial = (placement, from, self.pattern.index.bit(placement, from));
+        prefetch(self.words, (self.trial.2 / 64) as usize);
     }
 
+    /// Makes the slide that was asked for if it leads downhill, and says whether the walk goes on.
     #[inline(always)]
-    fn hear(&mut self) {
-        self.count -= 1;
-        if rose(self.pattern.bits().read(self.trial.1), self.value) {
-            assert!(self.count > 0, "every placement but the home has a slide that leads downhill");
-        } else {
-            (self.placement, self.value, self.steps) = (self.trial.0, self.value.wrapping_sub(1), self.steps + 1);
-            self.look_around(self.untried[self.count].0.into());
+    fn hear(&mut self) -> bool {
+        let (placement, blank, bit) = self.trial;
+        if placement.rose(index::read(self.words, bit)) == 1 {
+            return true;
         }
+        self.steps += 1;
+        self.arrive(placement, blank)
     }
 }
 
@@ -125,22 +109,38 @@ impl Walk<'_> {
 pub(crate) fn distances<'a>(groups: impl Iterator<Item = (&'a Pattern, Placement, usize)>) -> Vec<u32> {
     let mut walks = Vec::with_capacity(groups.size_hint().0);
     for (pattern, placement, blank) in groups {
-        let (grid, bits) = (&pattern.index.grid, pattern.bits());
-        let parity = (grid.parity(placement.set()) ^ grid.parity(pattern.shape.homes)) as u32;
-        let value = bits.read(pattern.index.bit(placement, blank)) << 1 | parity;
-        let mut walk =
-            Walk { pattern, placement, value, steps: 0, untried: [(0, 0); _], count: 0, trial: (placement, 0) };
-        walk.look_around(blank);
-        if walk.count > 0 {
-            walk.ask();
-        }
-        walks.push(walk);
+        let (words, trial) = (pattern.words(), (placement, blank, pattern.index.bit(placement, blank)));
+        prefetch(words, (trial.2 / 64) as usize);
+        walks.push(Walk {
+            pattern,
+            words,
+            placement,
+            steps: 0,
+            region: 0,
+            outward: 0,
+            untried: [0; _],
+            movable: 0,
+            trial,
+        });
     }
-    while walks.iter().any(|walk| walk.count > 0) {
-        for walk in walks.iter_mut().filter(|walk| walk.count > 0) {
-            walk.hear();
-            if walk.count > 0 {
+    let mut walking = Vec::with_capacity(walks.len());
+    for walk in &mut walks {
+        let ((placement, blank, bit), grid) = (walk.trial, &walk.pattern.index.grid);
+        let parity = (grid.parity(placement.set()) ^ grid.parity(walk.pattern.shape.homes)) as u32;
+        let value = 2 * (index::read(walk.words, bit) >> 63) as u32 + parity;
+        if walk.arrive(placement.with_value(value), blank) {
+            walk.ask();
+            walking.push(walk);
+        }
+    }
+    while !walking.is_empty() {
+        let mut at = 0;
+        while let Some(walk) = walking.get_mut(at) {
+            if walk.hear() {
                 walk.ask();
+                at += 1;
+            } else {
+                walking.swap_remove(at);
             }
         }
     }

@@ -74,7 +74,7 @@ impl Indexes {
 
     /// The size of a table of so many tiles.
     pub fn table_bytes(&self, tiles: usize) -> u64 {
-        factorial(tiles) as u64 * Index::stride_for(self.places(tiles)) as u64 / 8
+        8 * factorial(tiles) as u64 * self.places(tiles).div_ceil(64) as u64
     }
 }
 
@@ -121,6 +121,6 @@ impl Recipe for ZeroAware {
     }
 
     fn verify(&self, table: &TableMemory, _: usize, cancel: &Cancel) -> Result<(), String> {
-        verify(&self.indexes.get(self.shape.tiles()), self.shape, table, cancel)
+        verify(&self.indexes.get(self.shape.tiles()), self.shape, table.as_slice_of(), cancel)
     }
 }

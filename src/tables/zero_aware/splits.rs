@@ -15,6 +15,8 @@ use crate::puzzle::Size;
 const WORTH_OF_A_CONTACT: f64 = 1.5;
 /// How much more the usual goals, with the blank in a corner, count than others.
 const WEIGHT_OF_THE_CORNER: f64 = 4.0;
+/// A group with no square of four in it is loose. Where a split may have one, it lies within a rectangle of this area.
+const LOOSE_AREA: usize = 9;
 
 /// Groups that hold each tile once.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,20 +38,21 @@ impl Split {
 /// The ways to split the tiles of one size into groups of so many, with one smaller group for the rest.
 pub(crate) struct Splits {
     grid: Grid,
-    /// The compact sets that a full group can be, by their first cells.
+    /// The sets that a full group can be, by their first cells.
     full: Vec<Vec<u32>>,
     tiles: usize,
 }
 
 impl Splits {
     pub fn new(size: Size, tiles: usize) -> Self {
-        let grid = Grid::new(size);
+        // Six tiles on a large board have too few compact splits, unless the blank is in a corner.
+        let (grid, loosest) = (Grid::new(size), if size.cells() > 16 && tiles == 6 { LOOSE_AREA } else { 0 });
         let mut sets: Vec<u32> = cells_of(grid.all).map(|cell| 1 << cell).collect();
         for count in 2..=tiles {
             let grown = |set: u32| cells_of(grid.around(set) & !set).map(move |cell| set | 1 << cell);
             sets = sets.into_iter().flat_map(grown).collect();
             // From four cells on, a compact set has a square of four in it.
-            sets.retain(|&set| count < 4 || grid.contacts(set) >= count as u32);
+            sets.retain(|&set| count < 4 || grid.contacts(set) >= count as u32 || grid.box_area(set) <= loosest);
             sets.sort_unstable();
             sets.dedup();
         }
@@ -91,6 +94,10 @@ impl Splits {
             return;
         }
         for &group in self.full[first.trailing_zeros() as usize].iter().filter(|&&group| group & !free == 0) {
+            let is_loose = |&set: &u32| self.tiles > 3 && self.grid.contacts(set) < self.tiles as u32;
+            if is_loose(&group) && groups.iter().any(is_loose) {
+                continue;
+            }
             groups.push(group);
             self.cover(free ^ group, rest, groups, coverings);
             groups.pop();

@@ -3,10 +3,10 @@ use std::collections::HashSet;
 use super::index::factorial;
 use super::*;
 use crate::Cancel;
-use crate::platform::TableMemory;
+use crate::platform::{Kernel, TableMemory};
 use crate::puzzle::testing::size;
 use crate::puzzle::{Random, Size};
-use crate::tables::Recipe;
+use crate::tables::{Recipe, lehmer};
 
 /// The sizes with tables, in the standard frame.
 fn sizes() -> impl Iterator<Item = Size> {
@@ -50,28 +50,69 @@ fn every_placement_and_region_has_a_bit_of_its_own() {
         for region in index.grid.regions(placement.set()) {
             let same: HashSet<_> = cells_of(region).map(|blank| index.bit(placement, blank)).collect();
             assert_eq!(same.len(), 1);
-            assert!(same.into_iter().all(|bit| bit % index.stride < index.places && bits.insert(bit)));
+            assert!(
+                same.into_iter().all(|bit| bit as usize % (64 * index.row_words()) < index.places && bits.insert(bit))
+            );
         }
     }
     assert_eq!(bits.len(), index.places * factorial(5));
 }
 
 #[test]
-fn a_slide_gives_the_placement_of_the_moved_tiles_and_the_directory_finds_its_bit() {
+fn the_orders_of_a_group_have_the_numbers_below_its_factorial() {
+    for tiles in 1..=8 {
+        let order = |rank| Placement::new(lehmer::unrank(tiles, tiles, rank).into_iter().map(|slot| 3 * slot)).order();
+        let mut orders: Vec<_> = (0..factorial(tiles) as u64).map(order).collect();
+        orders.sort_unstable();
+        assert!(orders.into_iter().eq(0..factorial(tiles)));
+    }
+}
+
+#[test]
+fn a_slide_gives_the_placement_of_the_moved_tiles_and_lowers_the_value() {
+    let mut random = Random::new(4);
+    for value in 1..500 {
+        let mut cells = drawn_cells(size(5, 5), 9, &mut random);
+        let (to, tile) = (cells.pop().unwrap(), random.below(8));
+        let (before, from) = (Placement::new(cells.iter().copied()), std::mem::replace(&mut cells[tile], to));
+        let (slid, after) =
+            (before.with_value(value).slid(Stride::new(tile, from, to)), Placement::new(cells.into_iter()));
+        assert_eq!((slid, slid.corrected(1)), (after.with_value(value - 1), after.with_value(value + 1)));
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_keys_that_lead_to_the_bit_of_the_index() {
     let mut random = Random::new(1);
-    for (size, counts) in [(size(4, 4), [7, 8]), (size(5, 5), [3, 5]), (size(2, 9), [1, 6])] {
+    for (size, counts) in [(size(4, 4), [7, 8]), (size(2, 8), [1, 8]), (size(5, 5), [3, 5]), (size(2, 9), [1, 7])] {
         let indexes = counts.map(|tiles| Indexes::new(size).get(tiles));
-        let directory = Directory::new(indexes.to_vec());
-        for index in indexes.iter().cycle().take(2000) {
-            let mut cells = drawn_cells(size, index.tiles + 1, &mut random);
-            let (to, tile) = (cells.pop().unwrap(), random.below(index.tiles));
-            let (before, from) = (Placement::new(cells.iter().copied()), std::mem::replace(&mut cells[tile], to));
-            let after = before.slid(from as u32, to as u32);
-            assert_eq!(after, Placement::new(cells.iter().copied()));
-            let tag = directory.tag(index.tiles, from).into();
-            let (set, row) = directory.rank(Key::new(after, tag));
-            let (byte, bit) = Directory::locate(directory.entry(set), row, tag);
-            assert_eq!(byte as usize * 8 + bit as usize % 8, index.bit(after, from));
+        let directory = Directory::new(indexes.to_vec(), false);
+        for kernel in Kernel::available().into_iter().cycle().take(60) {
+            let drawn: [_; LANES] = std::array::from_fn(|_| {
+                let index = &indexes[random.below(2)];
+                let cells = drawn_cells(size, index.tiles + 1, &mut random);
+                let placement = Placement::new(cells[1..].iter().copied()).with_value(random.below(4) as u32);
+                (placement, directory.tag(index.tiles, cells[0]), index.bit(placement, cells[0]))
+            });
+            let (mut sets, mut rows) = ([0; LANES], [0; LANES]);
+            let keys = if directory.is_small() { probes::keys::<true> } else { probes::keys::<false> };
+            keys(
+                &directory,
+                kernel,
+                LANES,
+                (&drawn.map(|lane| lane.0), &drawn.map(|lane| lane.1)),
+                (&mut sets, &mut rows),
+            );
+            for (((_, tag, bit), set), row) in drawn.into_iter().zip(sets.map(|set| set as usize)).zip(rows) {
+                let place = match &directory.places {
+                    directory::Places::Small(places) => places.as_slice_of::<u16>()[set].into(),
+                    directory::Places::Large { low, high, sets } => {
+                        let rank = usize::from(low[set & 0xffff]) + high[set >> 16] as usize;
+                        index::place(sets.as_slice_of()[rank], tag.0.into())
+                    }
+                };
+                assert_eq!(64 * u64::from(row) + u64::from(place), bit, "{size} {kernel:?}");
+            }
         }
     }
 }
@@ -80,9 +121,8 @@ fn a_slide_gives_the_placement_of_the_moved_tiles_and_the_directory_finds_its_bi
 fn reordering_a_row_moves_each_order_as_the_slide_would() {
     let mut random = Random::new(2);
     for tiles in 2..=8 {
-        let index = Index::new(size(3, 3), tiles);
         let row_of = |order: &[usize]| {
-            let rank = index.order_rank(order.iter().rev().fold(0, |word, &tile| word << 3 | tile as u32));
+            let rank = lehmer::rank(tiles, order.iter().copied()) as usize;
             let mut row = vec![0; rows::words(tiles)];
             row[rank / rows::WORD] = 1 << (rank % rows::WORD);
             row
@@ -115,9 +155,9 @@ fn the_verifier_finds_one_wrong_bit() {
     for _ in 0..10 {
         let cells = drawn_cells(size(3, 3), 5, &mut random);
         let bit = index.bit(Placement::new(cells[1..].iter().copied()), cells[0]);
-        table[bit / 8] ^= 1 << (bit % 8);
+        table.as_mut_slice_of::<u64>()[bit as usize / 64] ^= 1 << (63 - bit % 64);
         assert!(recipe.verify(&table, 1, &Cancel::new()).is_err());
-        table[bit / 8] ^= 1 << (bit % 8);
+        table.as_mut_slice_of::<u64>()[bit as usize / 64] ^= 1 << (63 - bit % 64);
     }
 }
 

@@ -62,7 +62,7 @@ impl State {
 
 struct Inspector<'a> {
     index: &'a Index,
-    table: &'a [u8],
+    table: &'a [u64],
     size: Size,
     home: State,
 }
@@ -73,7 +73,7 @@ impl Inspector<'_> {
         let bit = self.index.bit(Placement::new(state.tiles.iter().map(|&cell| cell.into())), state.blank.into());
         let homes = state.tiles.iter().zip(&self.home.tiles);
         let manhattan: usize = homes.map(|(&cell, &home)| self.size.distance(cell.into(), home.into())).sum();
-        usize::from(self.table[bit / 8] >> (bit % 8) & 1) * 2 + manhattan % 2
+        (super::index::read(self.table, bit) >> 63) as usize * 2 + manhattan % 2
     }
 
     fn check_nearest(&self, cancel: &Cancel) -> Result<(), String> {
@@ -128,7 +128,7 @@ impl Inspector<'_> {
     }
 }
 
-pub(super) fn verify(index: &Index, shape: Shape, table: &[u8], cancel: &Cancel) -> Result<(), String> {
+pub(super) fn verify(index: &Index, shape: Shape, table: &[u64], cancel: &Cancel) -> Result<(), String> {
     let size = index.grid.size;
     let home = State::new(size, cells_of(shape.homes).map(|cell| cell as u8).collect(), shape.blank as u8);
     let inspector = Inspector { index, table, size, home };

@@ -1,0 +1,132 @@
+//! The keys of 32 placements at once, in AVX2. [`Directory::keys`] is its safe twin.
+//!
+//! The placements are turned so that one vector holds the cell of one tile in all 32. Comparing two tiles, or finding
+//! the bit of a tile's cell, is then one instruction for all of them.
+
+use std::arch::x86_64::*;
+
+use super::directory::{SECOND_HALVES, SMALL};
+use super::index::{HALF, MOST_TILES};
+use super::probes::LANES;
+use super::{Directory, Placement, Tag};
+
+/// Fills in the two parts of the keys, for a small board or a large one.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn keys<const IS_SMALL: bool>(
+    directory: &Directory,
+    placements: &[Placement; LANES],
+    tags: &[Tag; LANES],
+    sets: &mut [u32; LANES],
+    rows: &mut [u32; LANES],
+) {
+    let tiles = if IS_SMALL { MOST_TILES } else { MOST_TILES - 1 };
+    let cells = cells_by_tile(placements);
+    let cells = &cells[..tiles];
+    // Unpacking works within each half of a vector, so each half takes every other four of the look-ups.
+    let tags = _mm256_permutevar8x32_epi32(bytemuck::cast(*tags), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    let (is_second, zero) = (_mm256_cmpgt_epi8(_mm256_setzero_si256(), tags), _mm256_setzero_si256());
+
+    let bytes = if IS_SMALL {
+        let [low, high] = set_bytes::<0, SMALL>(cells);
+        [low, high, _mm256_and_si256(tags, _mm256_set1_epi8(7)), zero]
+    } else {
+        let ([first, second], [third, fourth]) = (set_bytes::<0, HALF>(cells), set_bytes::<HALF, 13>(cells));
+        let section = _mm256_and_si256(is_second, _mm256_set1_epi8((SECOND_HALVES >> 8) as i8));
+        [first, second, third, _mm256_or_si256(fourth, section)]
+    };
+    *sets = joined(paired(bytes[0], bytes[1]), paired(bytes[2], bytes[3]));
+
+    let [first, second] = directory.row_words.map(|words| words as i16);
+    let (orders, is_second) = (orders(cells), paired(is_second, is_second));
+    let (mut low, mut high) = ([zero; 2], [zero; 2]);
+    for half in 0..2 {
+        let words = _mm256_blendv_epi8(_mm256_set1_epi16(first), _mm256_set1_epi16(second), is_second[half]);
+        (low[half], high[half]) = (_mm256_mullo_epi16(orders[half], words), _mm256_mulhi_epu16(orders[half], words));
+    }
+    *rows = joined(low, high);
+}
+
+/// Two vectors of bytes as the low and high halves of 16-bit numbers.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn paired(low: __m256i, high: __m256i) -> [__m256i; 2] {
+    [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)]
+}
+
+/// 16-bit numbers as the low and high halves of 32-bit ones, back in the order of the look-ups.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn joined(low: [__m256i; 2], high: [__m256i; 2]) -> [u32; LANES] {
+    bytemuck::cast([
+        _mm256_unpacklo_epi16(low[0], high[0]),
+        _mm256_unpackhi_epi16(low[0], high[0]),
+        _mm256_unpacklo_epi16(low[1], high[1]),
+        _mm256_unpackhi_epi16(low[1], high[1]),
+    ])
+}
+
+/// A perfect shuffle of 128 bytes turns each byte's place left by one bit, so four of them swap word and tile.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn cells_by_tile(placements: &[Placement; LANES]) -> [__m256i; MOST_TILES] {
+    let pairs: &[[u64; 2]] = bytemuck::cast_slice(placements);
+    let mut vectors = [_mm256_setzero_si256(); MOST_TILES];
+    for (number, vector) in vectors.iter_mut().enumerate() {
+        let first = number / 2 * 4 + number % 2;
+        *vector = _mm256_set_m128i(bytemuck::cast(pairs[first + 2]), bytemuck::cast(pairs[first]));
+    }
+    for _ in 0..4 {
+        let old = vectors;
+        for at in 0..4 {
+            [vectors[2 * at], vectors[2 * at + 1]] = paired(old[at], old[at + 4]);
+        }
+    }
+    vectors[MOST_TILES - 1] = _mm256_and_si256(vectors[MOST_TILES - 1], _mm256_set1_epi8(31));
+    vectors
+}
+
+/// The two bytes of the set, among `COUNT` cells from `FIRST` on.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn set_bytes<const FIRST: usize, const COUNT: usize>(cells: &[__m256i]) -> [__m256i; 2] {
+    let bits = const {
+        let (mut bits, mut cell) = ([[0u8; 32]; 2], 0);
+        while cell < COUNT {
+            (bits[cell / 8][cell], bits[cell / 8][16 + cell]) = (1 << (cell % 8), 1 << (cell % 8));
+            cell += 1;
+        }
+        bits
+    };
+    // A shuffle gives 0 for a negative byte. This makes the cells from 16 on negative, or else those before the first.
+    let offset = _mm256_set1_epi8(if FIRST == 0 { 0x70 } else { -(FIRST as i8) });
+    let mut bytes = [_mm256_setzero_si256(); 2];
+    for &cell in cells {
+        for (byte, bits) in bytes.iter_mut().zip(bits) {
+            *byte = _mm256_or_si256(*byte, _mm256_shuffle_epi8(bytemuck::cast(bits), _mm256_add_epi8(cell, offset)));
+        }
+    }
+    bytes
+}
+
+/// [`Placement::order`], in 16 bits.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn orders(cells: &[__m256i]) -> [__m256i; 2] {
+    let mut digits = [_mm256_setzero_si256(); MOST_TILES];
+    for tile in 1..cells.len() {
+        for &lower in &cells[..tile] {
+            digits[tile] = _mm256_sub_epi8(digits[tile], _mm256_cmpgt_epi8(lower, cells[tile]));
+        }
+    }
+    // No byte overflows here, so bytes can be multiplied in pairs.
+    let carry = |digit, base, higher| _mm256_add_epi8(digit, _mm256_mullo_epi16(higher, _mm256_set1_epi16(base)));
+    let low = carry(digits[1], 2, carry(digits[2], 3, carry(digits[3], 4, digits[4])));
+    let high = carry(digits[6], 7, digits[7]);
+    let (mut orders, highs) = (paired(low, digits[5]), paired(high, _mm256_setzero_si256()));
+    for (order, high) in orders.iter_mut().zip(highs) {
+        let below = _mm256_maddubs_epi16(*order, _mm256_set1_epi16(120 << 8 | 1));
+        *order = _mm256_add_epi16(below, _mm256_mullo_epi16(high, _mm256_set1_epi16(720)));
+    }
+    orders
+}

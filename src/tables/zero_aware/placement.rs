@@ -1,0 +1,81 @@
+//! Where the tiles of a group stand, in one word that a slide changes by one addition.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::index::MOST_TILES;
+
+/// Stands for the cell of a tile that a small group lacks. It comes after every real cell.
+pub(super) const NO_CELL: u8 = 27;
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+const VALUE_SHIFT: u32 = 62;
+
+/// A byte for each tile, with its cell. The top two bits of the word hold the group's value modulo 4.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Placement(pub(super) u64);
+
+/// What a slide of one tile in one direction adds to a placement. It takes the value to have fallen.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stride(u64);
+
+impl Stride {
+    #[inline(always)]
+    pub fn new(tile: usize, from: usize, to: usize) -> Self {
+        Self(((to as u64).wrapping_sub(from as u64) << (8 * tile)).wrapping_sub(1 << VALUE_SHIFT))
+    }
+}
+
+impl Placement {
+    /// From the cell of each tile, with a value of 0.
+    pub fn new(mut cells: impl Iterator<Item = usize>) -> Self {
+        Self(u64::from_le_bytes(std::array::from_fn(|_| cells.next().map_or(NO_CELL, |cell| cell as u8))))
+    }
+
+    #[inline(always)]
+    pub fn with_value(self, value: u32) -> Self {
+        Self(self.0 & (31 * ONES) | u64::from(value) << VALUE_SHIFT)
+    }
+
+    /// After a slide, and with the value one lower.
+    #[inline(always)]
+    pub fn slid(self, stride: Stride) -> Self {
+        Self(self.0.wrapping_add(stride.0))
+    }
+
+    /// For a placement that has just [`slid`](Self::slid): 1 if the value in truth rose, else 0. The top bit of `bits`
+    /// is the placement's bit in its table.
+    #[inline(always)]
+    pub(super) fn rose(self, bits: u64) -> u8 {
+        ((self.0 ^ bits) >> 63) as u8
+    }
+
+    /// With the value put right, given whether it rose.
+    #[inline(always)]
+    pub fn corrected(self, rose: u8) -> Self {
+        Self(self.0 ^ u64::from(rose) << 63)
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(self) -> [u8; MOST_TILES] {
+        (self.0 & (31 * ONES)).to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub fn set(self) -> u32 {
+        self.cells().into_iter().fold(0, |set, cell| set | 1 << cell) & !(1 << NO_CELL)
+    }
+
+    /// The number of the tiles' order: each tile n counts n! for every lower tile that stands after it.
+    #[inline(always)]
+    pub fn order(self) -> usize {
+        let cells = self.0 & (31 * ONES);
+        // Bit 5 of a byte is left standing where the tile so many places lower has the higher cell.
+        let lower = |by: usize| ((cells << (8 * by)) + 31 * ONES - cells) >> 5 & ONES;
+        let digits: u64 = (1..MOST_TILES).map(lower).sum();
+        // A product gathers the weighted sum of four digits in its top 16 bits.
+        let weigh = |digits: u64, [a, b, c, d]: [u64; 4]| {
+            (digits & 0x00ff_00ff_00ff_00ff).wrapping_mul(a << 48 | b << 32 | c << 16 | d) >> 48
+        };
+        (weigh(digits, [0, 2, 24, 720]) + weigh(digits >> 8, [1, 6, 120, 5040])) as usize
+    }
+}
