@@ -38,11 +38,12 @@ impl<Node: Clone> Fringe<Node> {
         !self.is_kept() && self.waiting.is_empty()
     }
 
+    /// Keeps these nodes if there is room, and may take them out of the list for that.
     #[inline]
-    pub fn keep(&mut self, expanded: &[Entry<Node>]) {
+    pub fn keep(&mut self, expanded: &mut Vec<Entry<Node>>) {
         if self.kept.len() + expanded.len() <= self.limit {
-            self.kept.extend_from_slice(expanded);
             self.estimates.extend(expanded.iter().map(|entry| entry.estimate.min(u8::MAX.into()) as u8));
+            self.kept.append(expanded);
         } else if self.is_kept() {
             (self.limit, self.kept, self.estimates) = (0, Vec::new(), Vec::new());
         }

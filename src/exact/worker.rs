@@ -115,7 +115,7 @@ impl<S: Space> Worker<S> {
             }
             self.pop_batch(space);
             nodes += space.expand(&self.parents, bound, &mut self.scratch, &mut self.stack);
-            self.fringe.keep(&self.parents);
+            self.fringe.keep(&mut self.parents);
             if self.fringe.is_empty() {
                 self.trail.tidy(&mut self.stack);
             }
@@ -140,9 +140,8 @@ impl<S: Space> Worker<S> {
             self.stack[first..].sort_by_key(|entry| entry.estimate == nearest);
             first += self.stack[first..].partition_point(|entry| entry.estimate > nearest);
         }
-        self.parents.clear();
-        self.parents.extend_from_slice(&self.stack[first..]);
-        self.stack.truncate(first);
+        // This is one copy of bytes, where cloning would go field by field.
+        self.parents = self.stack.split_off(first);
         if nearest == 0 {
             let is_goal = |entry: &mut Entry<S::Node>| entry.estimate == 0 && space.is_goal(&entry.node);
             self.solutions.extend(self.parents.extract_if(.., is_goal).map(|goal| self.trail.moves(&goal)));

@@ -10,6 +10,7 @@ use super::Solver;
 use super::ladder::Ladder;
 use super::plan::{Plan, plan};
 use crate::exact::{Driver, Engine, Job, Swept, Wanted, table_free};
+use crate::platform::for_each_parallel;
 use crate::puzzle::{Moves, Problem, Target};
 
 /// The work of a step, in nanoseconds: short at first, so that an easy board neither spawns threads nor misses a
@@ -144,7 +145,7 @@ impl Proof {
     }
 
     /// Tunes the engine to the board if the work calls for it, and returns the work that this took.
-    fn survey(&mut self, solver: &Solver) -> u64 {
+    fn survey(&mut self, solver: &Solver, threads: usize) -> u64 {
         let (bound, work) = (self.driver.bound(), (self.driver.work()[1] / SURVEY_PART).min(*SURVEY_WORK.end()));
         if work < *SURVEY_WORK.start()
             || std::mem::replace(&mut self.surveyed, (bound, self.version)) == (bound, self.version)
@@ -157,9 +158,10 @@ impl Proof {
         if splits <= 2 && !may_turn {
             return 0;
         }
-        let size = self.side.survey(bound, work);
-        let other_size = self.other.as_mut().filter(|_| may_turn).and_then(|other| other.survey(bound, work));
-        if other_size.is_some() && other_size < size {
+        let mut sizes = [None; 2];
+        let sides = [&mut self.side].into_iter().chain(self.other.as_mut().filter(|_| may_turn));
+        for_each_parallel(threads, sides.zip(&mut sizes), |(side, size)| *size = side.survey(bound, work));
+        if sizes[1].is_some() && sizes[1] < sizes[0] {
             self.turn();
         }
         self.change_engine();
@@ -175,7 +177,7 @@ impl Proof {
         if solver.ladders.climb(&self.side.ladders, solver.threads, &*solver.listener) {
             return Swept { work: CLIMBING_WORK * threads as u64, ..Swept::default() };
         }
-        if let work @ 1.. = self.survey(solver) {
+        if let work @ 1.. = self.survey(solver, threads) {
             return Swept { work, ..Swept::default() };
         }
         let work = (self.work / 2).clamp(*STEP_WORK.start(), *STEP_WORK.end());

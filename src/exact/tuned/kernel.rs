@@ -15,7 +15,7 @@ use super::views::{MOST_VIEWS, Role};
 use super::{Node, Tuned};
 use crate::exact::Entry;
 use crate::platform::prefetch;
-use crate::tables::zero_aware::{LANES, MOST_PROBES, Probes};
+use crate::tables::zero_aware::{AnyPlaces, LANES, MOST_PROBES, Places, Probes};
 
 /// So many have no more children than one byte can number.
 pub(super) const MOST_PARENTS: usize = 63;
@@ -99,7 +99,11 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, V
     ) -> u64 {
         let parents = Parents(&parents[..parents.len().min(MOST_PARENTS)]);
         let count = self.list(parents, batch);
-        self.ask(parents, count, batch);
+        match self.views.kit.directory.places() {
+            AnyPlaces::Small(places) => self.ask(parents, count, places, batch),
+            AnyPlaces::Large(_) if CELLS <= 16 => unreachable!("the board is small"),
+            AnyPlaces::Large(places) => self.ask(parents, count, places, batch),
+        }
         let kept = Self::sift(parents, count, totals, batch);
         self.make(parents, kept, batch, children);
         count.into()
@@ -121,33 +125,51 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, V
         count
     }
 
-    /// Sets up the probes and asks for them by turns, so that memory is at work all the while.
+    /// Sets up the probes and asks for them by turns, a chunk at a time, so that memory is at work all the while. The
+    /// tables are asked a chunk behind the directory.
     #[inline(always)]
-    fn ask(&self, parents: Parents<Node<CELLS, VIEWS, GROUPS>>, count: u8, batch: &mut Batch) {
-        let (kit, roles, count, mut aimed) = (&*self.views.kit, &self.views.roles, usize::from(count), 0);
-        for first in (0..count * VIEWS).step_by(LANES) {
-            let end = count.min((first + LANES).div_ceil(VIEWS));
-            for at in aimed..end {
-                // SAFETY: the child was listed, and so its move has a tile.
-                let (node, way, from, tile) = unsafe {
-                    let (Entry { node, .. }, way) = parents.of(batch.listed[at]);
-                    let from = below::<CELLS>(kit.sources[below::<CELLS>(node.blank)][way]);
-                    (node, way, from, below::<CELLS>(node.tiles[from]))
-                };
-                let (role, probes) = (&roles[tile], &mut batch.probes);
-                batch.moved[at] = [tile as u8, from as u8];
-                // Whole arrays are the quickest to copy. The next child writes over what is too much.
-                let copied = VIEWS.next_power_of_two();
-                probes.addresses[at * VIEWS..][..copied].copy_from_slice(&role.tables[..copied]);
-                probes.tags[at * VIEWS..][..copied].copy_from_slice(&role.tags[from][..copied]);
-                for view in 0..VIEWS {
-                    let group = node.groups[Self::group(role, view)];
-                    probes.placements[at * VIEWS + view] = group.slid(role.strides[way][view]);
+    fn ask(&self, parents: Parents<Node<CELLS, VIEWS, GROUPS>>, count: u8, places: impl Places, batch: &mut Batch) {
+        let (sources, roles, probes) = (&self.views.kit.sources, &self.views.roles, usize::from(count) * VIEWS);
+        for first in (0..probes + LANES).step_by(LANES) {
+            // SAFETY: the children were listed, and a slide onto the blank's cell leaves a true placement.
+            unsafe {
+                if first < probes {
+                    for at in first.div_ceil(VIEWS)..usize::from(count).min((first + LANES).div_ceil(VIEWS)) {
+                        Self::aim(parents, at, sources, roles, batch);
+                    }
+                    batch.probes.prepare(first, probes, places, self.kernel);
                 }
+                (first.saturating_sub(LANES)..first.min(probes)).for_each(|probe| batch.probes.ask(probe, places));
             }
-            aimed = end;
-            // SAFETY: the views hold the kit and so the tables, and a slide onto the blank's cell leaves a placement.
-            unsafe { batch.probes.ask(first / LANES, count * VIEWS, &kit.directory, self.kernel) };
+        }
+    }
+
+    /// Sets up a child's probes.
+    ///
+    /// # Safety
+    /// The child must have been listed for these parents.
+    #[inline(always)]
+    unsafe fn aim(
+        parents: Parents<Node<CELLS, VIEWS, GROUPS>>,
+        at: usize,
+        sources: &[[u8; 4]; 32],
+        roles: &[Role; 32],
+        batch: &mut Batch,
+    ) {
+        // SAFETY: the child was listed, and so its move has a tile.
+        let (node, way, from, tile) = unsafe {
+            let (Entry { node, .. }, way) = parents.of(batch.listed[at]);
+            let from = below::<CELLS>(sources[below::<CELLS>(node.blank)][way]);
+            (node, way, from, below::<CELLS>(node.tiles[from]))
+        };
+        let (role, probes) = (&roles[tile], &mut batch.probes);
+        batch.moved[at] = [tile as u8, from as u8];
+        // Whole arrays are the quickest to copy. The next child writes over what is too much.
+        let copied = VIEWS.next_power_of_two();
+        probes.addresses[at * VIEWS..][..copied].copy_from_slice(&role.tables[..copied]);
+        probes.tags[at * VIEWS..][..copied].copy_from_slice(&role.tags[from][..copied]);
+        for view in 0..VIEWS {
+            probes.placements[at * VIEWS + view] = node.groups[Self::group(role, view)].slid(role.strides[way][view]);
         }
     }
 

@@ -10,7 +10,7 @@ use super::kit::{Kit, NO_CELL};
 use crate::platform::Kernel;
 use crate::puzzle::Random;
 use crate::tables::automaton::{self, PRUNED};
-use crate::tables::zero_aware::{LANES, MOST_CELLS, MOST_PROBES, Placement, Probes};
+use crate::tables::zero_aware::{AnyPlaces, LANES, MOST_CELLS, MOST_PROBES, Placement, Places, Probes};
 
 /// How many times more nodes a bound has than the one before. A node that is two moves over the bound counts that
 /// many times less; it is not dropped, since a larger sample is a steadier one.
@@ -19,6 +19,8 @@ const GROWTH: f32 = 6.0;
 const REACH: f32 = 2.5;
 /// The nanoseconds that a sampled node takes, and that each of its look-ups adds.
 const NODE_COST: (u64, u64) = (100, 20);
+/// The look-ups that are made together. A tile is in fewer groups than the probes that are left over.
+const ENOUGH_PROBES: usize = MOST_PROBES / 8;
 
 /// What a sample says.
 pub(crate) struct Forecast {
@@ -134,7 +136,7 @@ impl Sampler<'_> {
                 next.members.push(Member { tiles, blank: from, state, ..parent });
                 next.placements.extend_from_slice(&layer.placements[number * groups..][..groups]);
                 next.values.extend_from_slice(&layer.values[number * groups..][..groups]);
-                if self.asked.len() + self.groups_of[tile].len() > MOST_PROBES {
+                if self.asked.len() >= ENOUGH_PROBES {
                     self.look_up(next);
                 }
                 for &group in &self.groups_of[tile] {
@@ -156,15 +158,25 @@ impl Sampler<'_> {
     /// Gives the groups that have been asked about their new placements and values.
     #[inline(always)]
     fn look_up(&mut self, next: &mut Depth) {
-        for chunk in 0..self.asked.len().div_ceil(LANES) {
-            // SAFETY: each probe is for a group of the kit, with a tile of its own slid onto the blank's cell.
-            unsafe { self.probes.ask(chunk, self.asked.len(), &self.kit.directory, self.kernel) };
+        match self.kit.directory.places() {
+            AnyPlaces::Small(places) => self.ask(places),
+            AnyPlaces::Large(places) => self.ask(places),
         }
         for (probe, at) in self.asked.drain(..).enumerate() {
             // SAFETY: it has just been asked for.
             let rose = unsafe { self.probes.hear(probe) };
             (next.placements[at], next.values[at]) =
                 (self.probes.answer(probe).0, next.values[at] + 2 * rose as u8 - 1);
+        }
+    }
+
+    #[inline(always)]
+    fn ask(&mut self, places: impl Places) {
+        let count = self.asked.len();
+        // SAFETY: each probe is for a group of the kit, with a tile of its own slid onto the blank's cell.
+        unsafe {
+            (0..count).step_by(LANES).for_each(|first| self.probes.prepare(first, count, places, self.kernel));
+            (0..count).for_each(|probe| self.probes.ask(probe, places));
         }
     }
 

@@ -79,7 +79,11 @@ fn every_kernel_finds_the_plain_length_and_generates_the_plain_nodes_on_any_thre
     for (size, views) in kinds_of_views() {
         let mut all_nodes = 0;
         for _ in 0..8 {
-            let start = if size.cells() < 16 { random.arrangement(size, 0) } else { walked(size, 250, &mut random) };
+            let start = match size.cells() {
+                ..16 => random.arrangement(size, 0),
+                16 => walked(size, 250, &mut random),
+                _ => walked(size, 130, &mut random),
+            };
             let length = plain_ida(&start).len() as u32;
             let nodes = plain_count(&views, &start, automaton::start(None), length - 2);
             all_nodes += nodes;

@@ -1,4 +1,4 @@
-//! The keys of 32 placements at once, in AVX2. [`Directory::keys`] is its safe twin.
+//! The keys of 32 placements at once, in AVX2. [`Places::keys`] is its safe twin.
 //!
 //! The placements are turned so that one vector holds the cell of one tile in all 32. Comparing two tiles, or finding
 //! the bit of a tile's cell, is then one instruction for all of them.
@@ -8,26 +8,26 @@ use std::arch::x86_64::*;
 use super::directory::{SECOND_HALVES, SMALL};
 use super::index::{HALF, MOST_TILES};
 use super::probes::LANES;
-use super::{Directory, Placement, Tag};
+use super::{Placement, Places, Tag};
 
 /// Fills in the two parts of the keys, for a small board or a large one.
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn keys<const IS_SMALL: bool>(
-    directory: &Directory,
+pub(super) fn keys<P: Places>(
+    row_words: [u16; 2],
     placements: &[Placement; LANES],
     tags: &[Tag; LANES],
     sets: &mut [u32; LANES],
     rows: &mut [u32; LANES],
 ) {
-    let tiles = if IS_SMALL { MOST_TILES } else { MOST_TILES - 1 };
+    let tiles = if P::IS_SMALL { MOST_TILES } else { MOST_TILES - 1 };
     let cells = cells_by_tile(placements);
     let cells = &cells[..tiles];
     // Unpacking works within each half of a vector, so each half takes every other four of the look-ups.
     let tags = _mm256_permutevar8x32_epi32(bytemuck::cast(*tags), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
     let (is_second, zero) = (_mm256_cmpgt_epi8(_mm256_setzero_si256(), tags), _mm256_setzero_si256());
 
-    let bytes = if IS_SMALL {
+    let bytes = if P::IS_SMALL {
         let [low, high] = set_bytes::<0, SMALL>(cells);
         [low, high, _mm256_and_si256(tags, _mm256_set1_epi8(7)), zero]
     } else {
@@ -37,7 +37,7 @@ pub(super) fn keys<const IS_SMALL: bool>(
     };
     *sets = joined(paired(bytes[0], bytes[1]), paired(bytes[2], bytes[3]));
 
-    let [first, second] = directory.row_words.map(|words| words as i16);
+    let [first, second] = row_words.map(|words| words as i16);
     let (orders, is_second) = (orders(cells), paired(is_second, is_second));
     let (mut low, mut high) = ([zero; 2], [zero; 2]);
     for half in 0..2 {

@@ -1,15 +1,12 @@
 //! The indexes of several tables in one piece, so that a batch of look-ups can mix tables at no cost.
-//!
-//! It gives the same bits as [`Index::bit`], in two steps. A placement's [`Keys`] are pure arithmetic, which vector
-//! lanes can do. Its place then takes one read on a board of up to 16 cells, and three on a larger one.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Placement;
 use super::grid::cells_of;
-use super::index::{self, HALF, Index, LOW_HALF};
+use super::index::{self, HALF, Index};
+use super::places::{AnyPlaces, Large, Small};
 use crate::platform::TableMemory;
 
 /// A board of up to so many cells has a place listed for every set of cells and every domino.
@@ -24,16 +21,7 @@ pub(super) const SECOND_HALVES: u32 = 1 << 13;
 #[repr(transparent)]
 pub(crate) struct Tag(pub(super) u8);
 
-/// What is worked out from a placement with no table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Keys {
-    /// On a small board the set of cells, and above it the domino. Otherwise the halves of the set, in 16 bits each.
-    pub set: u32,
-    /// The word of the table at which the order's row begins.
-    pub row: u32,
-}
-
-pub(super) enum Places {
+enum Lists {
     /// In 16 bits, by domino and set of cells. Sets of two sizes never meet, so one list serves both indexes.
     Small(TableMemory),
     /// The shares of a set's halves in its rank, and the entries of both indexes by rank.
@@ -41,9 +29,9 @@ pub(super) enum Places {
 }
 
 pub(crate) struct Directory {
-    pub(super) places: Places,
+    lists: Lists,
     /// The words in a row, for each index.
-    pub(super) row_words: [u16; 2],
+    row_words: [u16; 2],
     indexes: Vec<Arc<Index>>,
 }
 
@@ -54,10 +42,10 @@ impl Directory {
         let words = |index: &Arc<Index>| u16::try_from(index.row_words()).expect("no index has more places");
         let row_words = [0, 1].map(|section| indexes.get(section).map_or(0, words));
         let list = if indexes[0].grid.size.cells() <= SMALL { Self::small } else { Self::large };
-        Self { places: list(&indexes, in_huge_pages), row_words, indexes }
+        Self { lists: list(&indexes, in_huge_pages), row_words, indexes }
     }
 
-    fn small(indexes: &[Arc<Index>], in_huge_pages: bool) -> Places {
+    fn small(indexes: &[Arc<Index>], in_huge_pages: bool) -> Lists {
         let mut memory = TableMemory::essential(size_of::<u16>() * (SMALL / 2) * (1 << SMALL), in_huge_pages);
         let places = memory.as_mut_slice_of();
         for index in indexes {
@@ -69,10 +57,10 @@ impl Directory {
                 }
             }
         }
-        Places::Small(memory)
+        Lists::Small(memory)
     }
 
-    fn large(indexes: &[Arc<Index>], in_huge_pages: bool) -> Places {
+    fn large(indexes: &[Arc<Index>], in_huge_pages: bool) -> Lists {
         let (mut high, mut sets) = (Vec::new(), Vec::<u64>::new());
         for index in indexes {
             assert!(index.tiles < index::MOST_TILES);
@@ -83,7 +71,7 @@ impl Directory {
         let most = indexes.iter().max_by_key(|index| index.tiles).expect("there is an index");
         let mut memory = TableMemory::essential(size_of_val(&*sets), in_huge_pages);
         memory.as_mut_slice_of().copy_from_slice(&sets);
-        Places::Large {
+        Lists::Large {
             low: Box::new(most.low_set_rank),
             high: high.try_into().expect("it has that length"),
             sets: memory,
@@ -95,22 +83,17 @@ impl Directory {
         let section = self.indexes.iter().position(|index| index.tiles == tiles).expect("it has that index");
         let domino = self.indexes[section].dominoes[blank];
         // A large board needs the place of the domino's bits in a set's entry.
-        Tag(if self.is_small() { domino } else { 3 * domino } | (section as u8 * SECOND))
+        Tag(if matches!(self.lists, Lists::Small(_)) { domino } else { 3 * domino } | (section as u8 * SECOND))
     }
 
     #[inline(always)]
-    pub(super) fn is_small(&self) -> bool {
-        matches!(self.places, Places::Small(_))
-    }
-
-    #[inline(always)]
-    pub(super) fn keys(&self, placement: Placement, Tag(tag): Tag) -> Keys {
-        let (cells, section) = (placement.set(), u32::from(tag / SECOND));
-        let set = if self.is_small() {
-            cells | u32::from(tag % SECOND) << SMALL
-        } else {
-            cells & LOW_HALF as u32 | ((cells >> HALF) + section * SECOND_HALVES) << 16
-        };
-        Keys { set, row: placement.order() as u32 * u32::from(self.row_words[section as usize]) }
+    pub fn places(&self) -> AnyPlaces<'_> {
+        let row_words = self.row_words;
+        match &self.lists {
+            Lists::Small(places) => AnyPlaces::Small(Small { places: places.as_slice_of(), row_words }),
+            Lists::Large { low, high, sets } => {
+                AnyPlaces::Large(Large { low, high, sets: sets.as_slice_of(), row_words })
+            }
+        }
     }
 }

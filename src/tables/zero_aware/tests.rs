@@ -94,27 +94,23 @@ fn every_kernel_gives_the_keys_that_lead_to_the_bit_of_the_index() {
                 let placement = Placement::new(cells[1..].iter().copied()).with_value(random.below(4) as u32);
                 (placement, directory.tag(index.tiles, cells[0]), index.bit(placement, cells[0]))
             });
-            let (mut sets, mut rows) = ([0; LANES], [0; LANES]);
-            let keys = if directory.is_small() { probes::keys::<true> } else { probes::keys::<false> };
-            keys(
-                &directory,
-                kernel,
-                LANES,
-                (&drawn.map(|lane| lane.0), &drawn.map(|lane| lane.1)),
-                (&mut sets, &mut rows),
-            );
-            for (((_, tag, bit), set), row) in drawn.into_iter().zip(sets.map(|set| set as usize)).zip(rows) {
-                let place = match &directory.places {
-                    directory::Places::Small(places) => places.as_slice_of::<u16>()[set].into(),
-                    directory::Places::Large { low, high, sets } => {
-                        let rank = usize::from(low[set & 0xffff]) + high[set >> 16] as usize;
-                        index::place(sets.as_slice_of()[rank], tag.0.into())
-                    }
-                };
-                assert_eq!(64 * u64::from(row) + u64::from(place), bit, "{size} {kernel:?}");
-            }
+            let (placements, tags) = (drawn.map(|lane| lane.0), drawn.map(|lane| lane.1));
+            let bits = match directory.places() {
+                AnyPlaces::Small(places) => bits_by(places, kernel, &placements, &tags),
+                AnyPlaces::Large(places) => bits_by(places, kernel, &placements, &tags),
+            };
+            assert_eq!(bits, drawn.map(|lane| lane.2), "{size} {kernel:?}");
         }
     }
+}
+
+#[allow(unsafe_code)]
+fn bits_by(places: impl Places, kernel: Kernel, placements: &[Placement; LANES], tags: &[Tag; LANES]) -> [u64; LANES] {
+    let (mut sets, mut rows) = ([0; LANES], [0; LANES]);
+    probes::keys(places, kernel, LANES, (placements, tags), (&mut sets, &mut rows));
+    // SAFETY: the placements and tags are the directory's own.
+    let place = |lane: usize| unsafe { places.place(places.ask(sets[lane]), tags[lane]) };
+    std::array::from_fn(|lane| 64 * u64::from(rows[lane]) + u64::from(place(lane)))
 }
 
 #[test]
