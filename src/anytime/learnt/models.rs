@@ -12,7 +12,7 @@ pub(crate) struct Model {
     /// Its file is `weights/NAME.bin`.
     #[cfg(feature = "training")]
     pub name: &'static str,
-    /// The rounds of training that made the file.
+    /// The rounds of training that made the file, before any refining.
     #[cfg(feature = "training")]
     pub rounds: u32,
     pub metric: Metric,

@@ -157,7 +157,7 @@ impl Trainer {
         self.done
     }
 
-    /// The rounds that made the shipped weights.
+    /// The rounds that made the shipped weights, before any refining.
     pub fn usual_rounds(&self) -> u32 {
         self.model.rounds
     }
