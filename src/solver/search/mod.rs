@@ -42,6 +42,8 @@ pub struct Search {
     effort: Effort,
     /// The time spent before a checkpoint was resumed.
     earlier: Duration,
+    /// Whether the lower bound rests on another search's word.
+    is_restored: bool,
 }
 
 /// A solution that has been replayed.
@@ -73,6 +75,7 @@ impl Search {
             nodes: 0,
             effort: Effort::default(),
             earlier: Duration::ZERO,
+            is_restored: false,
         };
         if search.unsolvable.is_none() {
             search.begin()?;
@@ -94,10 +97,14 @@ impl Search {
             }
             self.offer(known.to_vec());
         }
+        self.begin_proof();
+        Ok(())
+    }
+
+    fn begin_proof(&mut self) {
         let wanted = if self.request.all { Wanted::All } else { Wanted::One };
         self.proof = Some(Proof::new(&self.solver, self.problem.clone(), wanted));
         self.settle();
-        Ok(())
     }
 
     fn prove(&mut self, threads: usize) {
@@ -139,7 +146,10 @@ impl Search {
         let Some(proof) = &self.proof else { return };
         self.lower_bound = self.lower_bound.max(proof.driver.bound());
         let length = self.best_length();
-        assert!(length.is_none_or(|length| self.lower_bound <= length), "a lower bound is above a solution's length");
+        if length.is_some_and(|length| length < self.lower_bound) {
+            assert!(self.is_restored, "a lower bound is above a solution's length");
+            return self.disown_restored();
+        }
         let met = match &self.listing {
             Some(listing) => listing.complete || listing.outgrows(self.own_memory()),
             None => {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Listing, Search};
+use crate::Event;
 use crate::solver::progress::{Letters, Progress};
 use crate::solver::proof::{Proof, Remainder};
 
@@ -25,6 +26,7 @@ impl Search {
     /// Goes on from progress that has been validated, and says whether there is more to do.
     pub(in crate::solver) fn restore(&mut self, progress: Progress) -> bool {
         (self.nodes, self.earlier) = (progress.nodes, Duration::from_secs_f64(progress.seconds));
+        self.is_restored = true;
         progress.best.into_iter().for_each(|best| self.offer(best.0));
         if let Some(proof) = self.proof.as_mut().filter(|_| progress.lower_bound >= self.lower_bound) {
             let (remainder, found) = (progress.remainder.map(Remainder::from), !progress.solutions.is_empty());
@@ -36,5 +38,33 @@ impl Search {
         }
         self.settle();
         !self.is_finished()
+    }
+
+    /// Begins the proof again. A restored bound cannot be checked, but a solution can show it to be false.
+    pub(super) fn disown_restored(&mut self) {
+        let note = format!("the saved lower bound of {} is wrong; the proof starts again", self.lower_bound);
+        self.solver.emit(&Event::Note(note));
+        (self.is_restored, self.lower_bound) = (false, 0);
+        self.listing = self.request.all.then(Listing::default);
+        self.begin_proof();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::testing::board;
+    use crate::{Puzzle, Request, Solver};
+
+    #[test]
+    fn a_restored_bound_above_a_solution_is_dropped() {
+        // Three tiles are each one step from home.
+        let start = board("1 2 3/0 4 6/7 5 8");
+        let solver = Solver::new().with_threads(1).with_cache(None);
+        let mut search = solver.start(&Puzzle::standard(start.size()), &start, &Request::new().all()).unwrap();
+        assert!(search.restore(Progress { lower_bound: 31, ..Progress::default() }));
+        while search.step(Some(Duration::from_secs(1))) {}
+        let solution = search.solution();
+        assert_eq!((solution.length(), solution.lower_bound(), solution.all().unwrap().len()), (Some(3), Some(3), 1));
     }
 }
