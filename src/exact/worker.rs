@@ -140,8 +140,9 @@ impl<S: Space> Worker<S> {
             self.stack[first..].sort_by_key(|entry| entry.estimate == nearest);
             first += self.stack[first..].partition_point(|entry| entry.estimate > nearest);
         }
-        // This is one copy of bytes, where cloning would go field by field.
-        self.parents = self.stack.split_off(first);
+        self.parents.clear();
+        self.parents.extend_from_slice(&self.stack[first..]);
+        self.stack.truncate(first);
         if nearest == 0 {
             let is_goal = |entry: &mut Entry<S::Node>| entry.estimate == 0 && space.is_goal(&entry.node);
             self.solutions.extend(self.parents.extract_if(.., is_goal).map(|goal| self.trail.moves(&goal)));

@@ -11,7 +11,7 @@ use crate::tables::zero_aware::{
 };
 
 /// Stands for a neighbour that is off the board.
-pub(super) const NO_CELL: u8 = u8::MAX;
+pub(super) const OFF_BOARD: u8 = u8::MAX;
 /// Beside tables of so many bytes, a huge page each for the directory and the pruning is little memory.
 const WORTH_HUGE_PAGES: usize = 32 << 20;
 
@@ -38,9 +38,9 @@ pub(super) struct Reading {
     pattern: usize,
     pub table: Address,
     /// Where each cell of the board is in the table's frame.
-    cells: [u8; 32],
+    pub cells: [u8; 32],
     /// The group's tiles, in the order in which the table numbers them.
-    tiles: Vec<u8>,
+    pub tiles: Vec<u8>,
     /// For the blank on each cell of the board.
     pub tags: [Tag; 32],
     /// For each of the group's tiles, by its home, and each move.
@@ -90,10 +90,10 @@ impl Kit {
         let splits: Vec<Vec<usize>> =
             splits.iter().map(|split| split.groups.iter().map(&mut number).collect()).collect();
         assert!(!splits.is_empty());
-        let source = |blank, slide| size.blank_after(blank, slide).map_or(NO_CELL, |cell| cell as u8);
+        let source = |blank, slide| size.blank_after(blank, slide).map_or(OFF_BOARD, |cell| cell as u8);
         let sources: [[u8; 4]; 32] =
             std::array::from_fn(|blank| Move::ALL.map(|slide| source(blank.min(size.cells() - 1), slide)));
-        let moves = sources.map(|cells| (0..4).map(|way| u8::from(cells[way] != NO_CELL) << way).sum());
+        let moves = sources.map(|cells| (0..4).map(|way| u8::from(cells[way] != OFF_BOARD) << way).sum());
         let pruning = Pruning::new(automaton.as_slice_of(), is_large);
         Self { size, patterns, directory, pruning, _automaton: automaton, readings, splits, sources, moves }
     }
@@ -102,7 +102,13 @@ impl Kit {
         self.splits.len()
     }
 
+    /// The one cell that is no tile's home.
+    pub(super) fn blank_home(&self) -> usize {
+        self.splits[0].iter().fold(0, |homes, &group| homes | self.readings[group].homes).trailing_ones() as usize
+    }
+
     /// It is the same for all.
+    #[inline(always)]
     pub(super) fn groups_in_a_split(&self) -> usize {
         self.splits[0].len()
     }

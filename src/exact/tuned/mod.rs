@@ -1,13 +1,19 @@
 //! The tuned space: the ordinary puzzle in the single-tile metric, on zero-aware tables.
 //!
-//! A **view** is one split of the tiles into groups, and the estimate is the greatest of the views' sums. A node
-//! carries each group's placement and each view's sum, so a move costs one look-up for each view.
+//! A **view** is one split of the tiles into groups, and the estimate is the greatest of the views' sums. A move
+//! changes one group of each view, and so costs one look-up for each.
+//!
+//! There are two kernels, each with its own kind of [`Node`]. They generate the same nodes in the same order.
 //!
 //! Everything here is in the standard frame, where tiles are named by their homes and the goal's blank is on the
 //! earliest cell that turning and mirroring can bring it to.
 
-mod kernel;
+mod grouped;
+mod kinds;
 mod kit;
+mod listing;
+#[cfg(target_arch = "x86_64")]
+mod planar;
 mod pruning;
 mod survey;
 #[cfg(test)]
@@ -17,7 +23,9 @@ mod views;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub(crate) use kinds::{Wide, engine, views_wanted};
 pub(crate) use kit::Kit;
+use listing::Parents;
 use pruning::Pruning;
 pub(crate) use survey::survey;
 pub(crate) use views::Views;
@@ -27,20 +35,6 @@ use crate::platform::Kernel;
 use crate::puzzle::{Arrangement, Move, Symmetry};
 use crate::tables::automaton;
 use crate::tables::zero_aware::Placement;
-
-/// Two views of two groups on up to 16 cells, which makes the smallest nodes.
-pub(crate) type Narrow = Tuned<16, 2, 4>;
-/// Two views of any split.
-pub(crate) type Wide = Tuned<32, 2, 10>;
-/// Four views of two groups on up to 16 cells, chosen for the board from a pool.
-pub(crate) type NarrowPooled = Tuned<16, 4, 8>;
-/// Three views of up to four groups, chosen from a pool. A fourth would save less than it costs.
-pub(crate) type Pooled = Tuned<32, 3, 12>;
-
-/// How many views a long search on this kit does best with.
-pub(crate) fn views_wanted(kit: &Kit) -> usize {
-    NarrowPooled::views_of(kit).or(Pooled::views_of(kit)).unwrap_or(2)
-}
 
 /// A board in the standard frame.
 #[derive(Clone)]
@@ -58,24 +52,38 @@ impl Root {
     }
 }
 
-/// Invariant: its tiles and its blank are those of a board of the size in hand, and its groups agree with them.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> {
-    groups: [Placement; GROUPS],
-    /// For each view, its sum and the depth together. A move leaves that as it is, or adds 2.
-    totals: [u16; VIEWS],
-    /// The state of the automaton that prunes duplicates.
-    state: u16,
-    blank: u8,
-    /// The tile on each cell but the blank's.
-    tiles: [u8; CELLS],
+/// A position with what a kernel keeps of its estimate, and that kernel.
+pub(crate) trait Node: Copy + Send + Sync + 'static {
+    /// Buffers that are reused from batch to batch.
+    type Batch: Default + Send;
+
+    const VIEWS: usize;
+
+    /// Whether it has room for the splits of this kit, and can run with these instructions.
+    fn suits(kit: &Kit, kernel: Kernel) -> bool;
+
+    /// From the placement and value of each view's groups, each view's sum plus the depth, and the automaton's state.
+    fn new(position: &Arrangement, groups: &[(Placement, u32)], totals: &[u32], state: u16) -> Self;
+
+    fn blank_and_state(&self) -> (u8, u16);
+
+    /// Grows with the sum of all views, which says more than their greatest.
+    fn doubt(&self) -> u32;
+
+    /// Appends the children whose totals are in this range, and counts all that it has generated.
+    fn expand(
+        space: &Tuned<Self>,
+        parents: Parents<Self>,
+        totals: RangeInclusive<u32>,
+        batch: &mut Self::Batch,
+        children: &mut Vec<Entry<Self>>,
+    ) -> usize;
 }
 
-/// The space for up to so many cells, views, and groups in all views together.
-pub(crate) struct Tuned<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> {
+pub(crate) struct Tuned<N> {
     root: Root,
     views: Arc<Views>,
-    start: Entry<Node<CELLS, VIEWS, GROUPS>>,
+    start: Entry<N>,
     /// Whether duplicates are pruned, or only moves that take the last one back.
     prunes: bool,
     /// What each move of the standard frame is to the user.
@@ -83,62 +91,35 @@ pub(crate) struct Tuned<const CELLS: usize, const VIEWS: usize, const GROUPS: us
     kernel: Kernel,
 }
 
-impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, VIEWS, GROUPS> {
-    /// Whether the nodes have room for these views.
-    pub fn holds(views: &Views) -> bool {
-        Self::suits(&views.kit) && views.count == VIEWS
-    }
-
-    /// The number of views, if the kit can fill them.
-    fn views_of(kit: &Kit) -> Option<usize> {
-        (Self::suits(kit) && kit.split_count() >= VIEWS).then_some(VIEWS)
-    }
-
-    /// Whether the nodes have room for the splits of this kit.
-    fn suits(kit: &Kit) -> bool {
-        kit.size.cells() <= CELLS && VIEWS * kit.groups_in_a_split() <= GROUPS
+impl<N: Node> Tuned<N> {
+    fn holds(views: &Views, kernel: Kernel) -> bool {
+        N::suits(&views.kit, kernel) && views.count == N::VIEWS
     }
 
     pub fn new(root: Root, views: Arc<Views>, prunes: bool, kernel: Kernel) -> Self {
-        assert!(Self::holds(&views));
+        assert!(Self::holds(&views, kernel) && root.standard.size == views.kit.size);
+        assert_eq!(root.standard.blank_home(), views.kit.blank_home());
         let slides = Move::ALL.map(|slide| Slide { way: root.symmetry.inverse().slide(slide), tiles: 1 });
         let start = Self::entry(&views, kernel, &root.standard, 0, None);
         Self { root, views, start, prunes, slides, kernel }
     }
 
-    fn entry(
-        views: &Views,
-        kernel: Kernel,
-        position: &Arrangement,
-        depth: u32,
-        last: Option<Move>,
-    ) -> Entry<Node<CELLS, VIEWS, GROUPS>> {
-        let tiles = std::array::from_fn(|cell| position.homes.get(cell).map_or(0, |&home| home as u8));
-        let (state, blank) = (automaton::start(last), position.blank as u8);
-        let (mut groups, mut sums) = ([Placement::default(); GROUPS], [0; VIEWS]);
-        for (number, (placement, value)) in views.kit.assess(&views.groups, position, kernel).into_iter().enumerate() {
-            groups[number] = placement;
-            sums[number / views.kit.groups_in_a_split()] += value;
-        }
-        // No bound that can be searched comes near this limit.
-        let totals = sums.map(|sum| (depth + sum).min(1 << 15) as u16);
-        Entry::root(Node { groups, totals, state, blank, tiles }, depth, sums.into_iter().fold(0, u32::max))
+    fn entry(views: &Views, kernel: Kernel, position: &Arrangement, depth: u32, last: Option<Move>) -> Entry<N> {
+        let groups = views.kit.assess(&views.groups, position, kernel);
+        let total = |view: &[(Placement, u32)]| depth + view.iter().map(|(_, value)| value).sum::<u32>();
+        let totals: Vec<_> = groups.chunks(views.kit.groups_in_a_split()).map(total).collect();
+        let node = N::new(position, &groups, &totals, automaton::start(last));
+        Entry::root(node, depth, totals.into_iter().fold(depth, u32::max) - depth)
     }
 
     fn expand_within(
         &self,
-        parents: &[Entry<Node<CELLS, VIEWS, GROUPS>>],
+        parents: &[Entry<N>],
         totals: RangeInclusive<u32>,
-        batch: &mut kernel::Batch,
-        children: &mut Vec<Entry<Node<CELLS, VIEWS, GROUPS>>>,
+        batch: &mut N::Batch,
+        children: &mut Vec<Entry<N>>,
     ) -> u64 {
-        let expand = |parents| {
-            self.kernel.run(
-                #[inline(always)]
-                || self.expand_batch(parents, totals.clone(), batch, children),
-            )
-        };
-        parents.chunks(kernel::MOST_PARENTS).map(expand).sum()
+        Parents::batches(parents).map(|parents| N::expand(self, parents, totals.clone(), batch, children) as u64).sum()
     }
 
     #[inline(always)]
@@ -147,11 +128,12 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Tuned<CELLS, V
     }
 }
 
-impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tuned<CELLS, VIEWS, GROUPS> {
-    type Node = Node<CELLS, VIEWS, GROUPS>;
-    type Scratch = Box<kernel::Batch>;
+impl<N: Node> Space for Tuned<N> {
+    type Node = N;
+    type Scratch = Box<N::Batch>;
 
-    const BATCH: usize = 40;
+    /// Their children mostly just fill three chunks.
+    const BATCH: usize = 44;
 
     fn estimate(&self) -> u32 {
         self.start.estimate
@@ -196,7 +178,7 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tune
     }
 
     fn node_cost(&self) -> u64 {
-        10 * VIEWS as u64
+        8 * N::VIEWS as u64
     }
 
     fn numbering(&self) -> Option<&Arrangement> {
@@ -208,12 +190,11 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Space for Tune
         self.views.kit.size.cells() > 16
     }
 
-    /// The sum of all views says more than their greatest.
     fn doubt(&self, entry: &Entry<Self::Node>) -> u32 {
-        entry.node.totals.into_iter().map(|total| u32::from(total).saturating_sub(entry.depth)).sum()
+        entry.node.doubt()
     }
 
     fn fringe_limit(&self) -> usize {
-        if CELLS <= 16 { 1 << 16 } else { 0 }
+        if self.views.kit.size.cells() <= 16 && self.views.kit.groups_in_a_split() <= 2 { 1 << 16 } else { 0 }
     }
 }

@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::Root;
-use super::kit::{Kit, NO_CELL};
+use super::kit::{Kit, OFF_BOARD};
 use crate::platform::Kernel;
 use crate::puzzle::Random;
 use crate::tables::automaton::{self, PRUNED};
@@ -127,7 +127,7 @@ impl Sampler<'_> {
             for way in 0..4 {
                 let state = kit.pruning.transitions()[usize::from(parent.state)][way];
                 let from = kit.sources[usize::from(parent.blank)][way];
-                if state == PRUNED || from == NO_CELL {
+                if state == PRUNED || from == OFF_BOARD {
                     continue;
                 }
                 let (mut tiles, first) = (parent.tiles, next.placements.len());

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::Cancel;
 use crate::exact::reference::plain_ida;
-use crate::exact::{Driver, Engine, Job, Wanted, engine};
+use crate::exact::{Driver, Engine, Job, Wanted};
 use crate::puzzle::testing::size;
 use crate::puzzle::{Random, Size};
 use crate::tables::automaton::{Automaton, PRUNED};
@@ -28,18 +28,8 @@ fn walked(size: Size, moves: usize, random: &mut Random) -> Arrangement {
     position
 }
 
-/// An engine of whichever kind of node suits these views.
 fn tuned(start: &Arrangement, views: &Arc<Views>, kernel: Kernel) -> Box<dyn Engine> {
-    let (root, views) = (Root::new(start.clone()), views.clone());
-    if Narrow::holds(&views) {
-        engine(vec![Narrow::new(root, views, true, kernel)], Wanted::One)
-    } else if NarrowPooled::holds(&views) {
-        engine(vec![NarrowPooled::new(root, views, true, kernel)], Wanted::One)
-    } else if Wide::holds(&views) {
-        engine(vec![Wide::new(root, views, true, kernel)], Wanted::One)
-    } else {
-        engine(vec![Pooled::new(root, views, true, kernel)], Wanted::One)
-    }
+    engine(&[(Root::new(start.clone()), views.clone())], Wanted::One, kernel)
 }
 
 fn solve(engine: Box<dyn Engine>, threads: usize) -> Vec<Move> {
@@ -69,7 +59,7 @@ fn kinds_of_views() -> Vec<(Size, Arc<Views>)> {
         let kit = kit(size, tiles, 14);
         kinds.extend([2, views_wanted(&kit)].map(|count| (size, Views::new(kit.clone(), &Vec::from_iter(0..count)))));
     }
-    assert_eq!(Vec::from_iter(kinds.iter().map(|(_, views)| views.count)), [2, 4, 2, 3, 2, 3]);
+    assert_eq!(Vec::from_iter(kinds.iter().map(|(_, views)| views.count)), [2, 4, 2, 2, 2, 3]);
     kinds
 }
 

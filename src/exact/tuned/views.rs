@@ -1,13 +1,55 @@
-//! The splits that one search uses, laid out for the kernel.
+//! The splits that one search uses, laid out for each kernel.
 
 use std::sync::Arc;
 
 use super::Kit;
-use crate::tables::zero_aware::{Address, Stride, Tag, cells_of};
+use super::kit::OFF_BOARD;
+use crate::tables::zero_aware::{Address, MOST_TILES, NO_CELL, Stride, Tag, cells_of};
 
 pub(super) const MOST_VIEWS: usize = 4;
+/// The most groups in a view that the planar kernel takes.
+pub(super) const MOST_GROUPS: usize = 4;
+/// Stands for the slot of a tile that a small group lacks.
+pub(super) const NO_SLOT: u8 = 31;
 
-/// What the look-ups need to know of one tile. The last index of each field is the view.
+/// Where a planar node has the cell of the tile with this home. The blank's cell comes first.
+pub(super) fn slot_of(home: usize, blank_home: usize) -> usize {
+    if home == 0 { blank_home } else { home }
+}
+
+/// What the planar kernel needs to know of one view.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(super) struct Layer {
+    /// The group of each slot.
+    pub groups: [u8; 32],
+    /// For each group: its table, and the slots of its tiles in the table's order.
+    pub tables: [Address; MOST_GROUPS],
+    pub slots: [[u8; MOST_TILES]; MOST_GROUPS],
+    /// For each group and cell: that cell in the table's frame, exclusive-or [`NO_CELL`]; and the tag for the blank.
+    pub frames: [[u8; 32]; MOST_GROUPS],
+    pub tags: [[Tag; 32]; MOST_GROUPS],
+}
+
+impl Layer {
+    fn new(kit: &Kit, split: usize) -> Self {
+        let (mut layer, blank_home) = (Self { slots: [[NO_SLOT; _]; _], ..Self::default() }, kit.blank_home());
+        for (group, reading) in
+            kit.splits[split].iter().map(|&number| &kit.readings[number]).enumerate().take(MOST_GROUPS)
+        {
+            for (slot, &home) in layer.slots[group].iter_mut().zip(&reading.tiles) {
+                *slot = slot_of(home.into(), blank_home) as u8;
+                layer.groups[usize::from(*slot)] = group as u8;
+            }
+            (0..kit.size.cells()).for_each(|cell| layer.frames[group][cell] = reading.cells[cell] ^ NO_CELL);
+            (layer.tables[group], layer.tags[group]) = (reading.table, reading.tags);
+        }
+        layer
+    }
+}
+
+/// What the grouped kernel needs to know of one tile. The last index of each field is the view.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Role {
@@ -20,9 +62,13 @@ pub(super) struct Role {
     pub strides: [[Stride; MOST_VIEWS]; 4],
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct Views {
     /// The addresses in these are of the kit's tables.
     pub(super) roles: [Role; 32],
+    pub(super) layers: [Layer; MOST_VIEWS],
+    /// For each move, what it adds to the cell of the blank.
+    pub(super) steps: [u8; 4],
     pub(super) count: usize,
     /// The groups of all the views, one view after another, by their numbers in the kit.
     pub(super) groups: Vec<usize>,
@@ -45,6 +91,12 @@ impl Views {
                 groups.push(number);
             }
         }
-        Arc::new(Self { roles, count: splits.len(), groups, kit })
+        let layers =
+            std::array::from_fn(|view| splits.get(view).map_or_else(Layer::default, |&split| Layer::new(&kit, split)));
+        let step = |way: usize| {
+            let mut slides = kit.sources.iter().zip(0..).filter(|(sources, _)| sources[way] != OFF_BOARD);
+            slides.next().map_or(0, |(sources, blank)| sources[way].wrapping_sub(blank))
+        };
+        Arc::new(Self { roles, layers, steps: std::array::from_fn(step), count: splits.len(), groups, kit })
     }
 }

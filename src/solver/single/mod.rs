@@ -9,8 +9,8 @@ use rungs::Outfit;
 use super::ladder::Ladder;
 use super::ladders::Ladders;
 use super::plan::Plan;
-use crate::exact::tuned::{self, Narrow, NarrowPooled, Pooled, Root, Tuned, Views, Wide};
-use crate::exact::{self, Engine, Wanted};
+use crate::exact::tuned::{self, Root, Views, Wide};
+use crate::exact::{Engine, Wanted};
 use crate::platform::Kernel;
 use crate::puzzle::Arrangement;
 use crate::tables::zero_aware::MOST_CELLS;
@@ -44,7 +44,8 @@ impl Single {
     /// The roots with no pruning but of a move that is taken back, for rules under which equal effects do not
     /// make two sequences of moves equally good.
     pub fn unpruned_roots(&self) -> Option<Vec<Wide>> {
-        Some(self.spaces(&self.usual_views()?, false))
+        let space = |(root, views)| Wide::new(root, views, false, Kernel::chosen());
+        Some(self.viewed(&self.usual_views()?).into_iter().map(space).collect())
     }
 
     /// The views for each ladder, once all have tables.
@@ -58,14 +59,9 @@ impl Single {
         Some(vec![Views::new(outfit.kit.clone(), splits)])
     }
 
-    fn spaces<const CELLS: usize, const VIEWS: usize, const GROUPS: usize>(
-        &self,
-        views: &[Arc<Views>],
-        prunes: bool,
-    ) -> Vec<Tuned<CELLS, VIEWS, GROUPS>> {
-        let space =
-            |(root, ladder): &(Root, usize)| Tuned::new(root.clone(), views[*ladder].clone(), prunes, Kernel::chosen());
-        self.roots.iter().map(space).collect()
+    /// Each root with the views of its ladder.
+    fn viewed(&self, views: &[Arc<Views>]) -> Vec<(Root, Arc<Views>)> {
+        self.roots.iter().map(|(root, ladder)| (root.clone(), views[*ladder].clone())).collect()
     }
 }
 
@@ -75,16 +71,8 @@ impl Plan for Single {
     }
 
     fn engine(&self, wanted: Wanted) -> Option<Box<dyn Engine>> {
-        let (views, prunes) = (self.chosen_views().or_else(|| self.usual_views())?, wanted == Wanted::One);
-        Some(if views.iter().all(|views| Narrow::holds(views)) {
-            exact::engine::<Narrow>(self.spaces(&views, prunes), wanted)
-        } else if views.iter().all(|views| NarrowPooled::holds(views)) {
-            exact::engine::<NarrowPooled>(self.spaces(&views, prunes), wanted)
-        } else if views.iter().all(|views| Wide::holds(views)) {
-            exact::engine::<Wide>(self.spaces(&views, prunes), wanted)
-        } else {
-            exact::engine::<Pooled>(self.spaces(&views, prunes), wanted)
-        })
+        let views = self.chosen_views().or_else(|| self.usual_views())?;
+        Some(tuned::engine(&self.viewed(&views), wanted, Kernel::chosen()))
     }
 
     fn splits_to_survey(&self) -> usize {

@@ -17,7 +17,7 @@ const POOL_BYTES: [u64; 3] = [830_000_000, 2_700_000_000, 10_000_000_000];
 /// The size of the pool on up to 16 cells, which leaves room to build its last table.
 const SMALL_BOARD_POOL_BYTES: u64 = 620_000_000;
 /// The work of a search, in nanoseconds, from which views chosen from a pool pay: up to 16 cells, and above.
-const WORTH_A_POOL: [u64; 2] = [250_000_000, 15_000_000];
+const WORTH_A_POOL: [u64; 2] = [200_000_000, 12_000_000];
 /// A pool of 7-tile tables is better than all the 6-tile ones if it has so many.
 const FEWEST_IN_POOL: u64 = 4;
 /// A survey's cost grows with the splits that it weighs.

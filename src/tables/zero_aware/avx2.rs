@@ -1,30 +1,26 @@
 //! The keys of 32 placements at once, in AVX2. [`Places::keys`] is its safe twin.
 //!
-//! The placements are turned so that one vector holds the cell of one tile in all 32. Comparing two tiles, or finding
-//! the bit of a tile's cell, is then one instruction for all of them.
+//! It works on **planes**: vectors that hold the cell of one tile in all 32. Comparing two tiles, or finding the bit
+//! of a tile's cell, is then one instruction for all of them.
 
 use std::arch::x86_64::*;
 
 use super::directory::{SECOND_HALVES, SMALL};
 use super::index::{HALF, MOST_TILES};
 use super::probes::LANES;
-use super::{Placement, Places, Tag};
+use super::{Placement, Places};
 
-/// Fills in the two parts of the keys, for a small board or a large one.
+/// Fills in the two parts of the keys, from a plane for each tile and one of tags.
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn keys<P: Places>(
     row_words: [u16; 2],
-    placements: &[Placement; LANES],
-    tags: &[Tag; LANES],
+    cells: &[__m256i; MOST_TILES],
+    tags: __m256i,
     sets: &mut [u32; LANES],
     rows: &mut [u32; LANES],
 ) {
-    let tiles = if P::IS_SMALL { MOST_TILES } else { MOST_TILES - 1 };
-    let cells = cells_by_tile(placements);
-    let cells = &cells[..tiles];
-    // Unpacking works within each half of a vector, so each half takes every other four of the look-ups.
-    let tags = _mm256_permutevar8x32_epi32(bytemuck::cast(*tags), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    let cells = &cells[..if P::IS_SMALL { MOST_TILES } else { MOST_TILES - 1 }];
     let (is_second, zero) = (_mm256_cmpgt_epi8(_mm256_setzero_si256(), tags), _mm256_setzero_si256());
 
     let bytes = if P::IS_SMALL {
@@ -58,7 +54,7 @@ fn paired(low: __m256i, high: __m256i) -> [__m256i; 2] {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn joined(low: [__m256i; 2], high: [__m256i; 2]) -> [u32; LANES] {
-    bytemuck::cast([
+    items_of([
         _mm256_unpacklo_epi16(low[0], high[0]),
         _mm256_unpackhi_epi16(low[0], high[0]),
         _mm256_unpacklo_epi16(low[1], high[1]),
@@ -66,24 +62,46 @@ fn joined(low: [__m256i; 2], high: [__m256i; 2]) -> [u32; LANES] {
     ])
 }
 
-/// A perfect shuffle of 128 bytes turns each byte's place left by one bit, so four of them swap word and tile.
+/// The items of some vectors: first those in their low halves, and then those in their high halves.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn cells_by_tile(placements: &[Placement; LANES]) -> [__m256i; MOST_TILES] {
+pub(crate) fn items_of<const N: usize, Items: bytemuck::Pod>(vectors: [__m256i; N]) -> Items {
+    let mut joined = vectors;
+    for at in 0..N / 2 {
+        joined[at] = _mm256_permute2x128_si256::<0x20>(vectors[2 * at], vectors[2 * at + 1]);
+        joined[N / 2 + at] = _mm256_permute2x128_si256::<0x31>(vectors[2 * at], vectors[2 * at + 1]);
+    }
+    bytemuck::cast(joined)
+}
+
+/// Perfect shuffles of the bytes in the low halves of some vectors, and of those in the high halves.
+///
+/// Each turns the bits of a byte's place left by one. So four of them turn 16 items into planes, and three turn eight
+/// planes into items.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(crate) fn shuffled<const N: usize, const TIMES: usize>(mut vectors: [__m256i; N]) -> [__m256i; N] {
+    for _ in 0..TIMES {
+        let old = vectors;
+        for at in 0..N / 2 {
+            [vectors[2 * at], vectors[2 * at + 1]] = paired(old[at], old[at + N / 2]);
+        }
+    }
+    vectors
+}
+
+/// A plane for each tile of these placements.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn planes(placements: &[Placement; LANES]) -> [__m256i; MOST_TILES] {
     let pairs: &[[u64; 2]] = bytemuck::cast_slice(placements);
     let mut vectors = [_mm256_setzero_si256(); MOST_TILES];
     for (number, vector) in vectors.iter_mut().enumerate() {
-        let first = number / 2 * 4 + number % 2;
-        *vector = _mm256_set_m128i(bytemuck::cast(pairs[first + 2]), bytemuck::cast(pairs[first]));
+        *vector = _mm256_set_m128i(bytemuck::cast(pairs[LANES / 4 + number]), bytemuck::cast(pairs[number]));
     }
-    for _ in 0..4 {
-        let old = vectors;
-        for at in 0..4 {
-            [vectors[2 * at], vectors[2 * at + 1]] = paired(old[at], old[at + 4]);
-        }
-    }
-    vectors[MOST_TILES - 1] = _mm256_and_si256(vectors[MOST_TILES - 1], _mm256_set1_epi8(31));
-    vectors
+    let mut planes = shuffled::<MOST_TILES, 4>(vectors);
+    planes[MOST_TILES - 1] = _mm256_and_si256(planes[MOST_TILES - 1], _mm256_set1_epi8(31));
+    planes
 }
 
 /// The two bytes of the set, among `COUNT` cells from `FIRST` on.

@@ -16,7 +16,7 @@
 //! cells, and its bit 1 then says whether it went up or down, so only that bit is stored.
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(crate) mod avx2;
 mod build;
 mod directory;
 pub(crate) mod flood;
@@ -35,9 +35,9 @@ mod verify;
 
 pub(crate) use directory::{Directory, Tag};
 pub(crate) use grid::{Grid, MOST_CELLS, cells_of};
-pub(crate) use index::Index;
+pub(crate) use index::{Index, MOST_TILES};
 pub(crate) use pattern::{Pattern, distances};
-pub(crate) use placement::{Placement, Stride};
+pub(crate) use placement::{NO_CELL, Placement, Stride};
 pub(crate) use places::{AnyPlaces, Places};
 pub(crate) use probes::{Address, LANES, MOST_PROBES, Probes};
 pub(crate) use shape::{Group, Indexes, Shape, ZeroAware};

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::index::MOST_TILES;
 
 /// Stands for the cell of a tile that a small group lacks. It comes after every real cell.
-pub(super) const NO_CELL: u8 = 27;
+pub(crate) const NO_CELL: u8 = 27;
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const VALUE_SHIFT: u32 = 62;
 

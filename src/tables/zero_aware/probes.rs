@@ -4,7 +4,12 @@
 //! address and asks for it, and only a later pass reads. That goes for the directory as much as for the tables.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::__m256i;
+
 use super::places::Keys;
+#[cfg(target_arch = "x86_64")]
+use super::{MOST_TILES, avx2};
 use super::{Pattern, Placement, Places, Tag};
 use crate::platform::{Kernel, prefetch_at};
 
@@ -16,7 +21,7 @@ pub(crate) const MOST_PROBES: usize = 1024;
 #[derive(Clone, Copy)]
 pub(crate) struct Address(*const u64);
 
-// SAFETY: tables are never written once they are patterns, and only `hear` reads through an address.
+// SAFETY: tables are never written once they are patterns, and only `read` reads through an address.
 unsafe impl Send for Address {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Address {}
@@ -79,10 +84,31 @@ impl Probes {
         let (placements, tags) = (&self.placements.as_chunks().0[chunk], &self.tags.as_chunks().0[chunk]);
         let (sets, rows) = (&mut self.sets.as_chunks_mut().0[chunk], &mut self.rows.as_chunks_mut().0[chunk]);
         keys(places, kernel, used, (placements, tags), (sets, rows));
-        for set in &mut sets[..used] {
-            // SAFETY: it is the key of such a probe.
-            *set = unsafe { places.ask(*set) };
-        }
+        // SAFETY: they are the keys of such probes.
+        sets[..used].iter_mut().for_each(|set| *set = unsafe { places.ask(*set) });
+    }
+
+    /// [`prepare`](Self::prepare) for so many probes whose cells and tags are given as planes.
+    ///
+    /// # Safety
+    /// As for that.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    #[inline]
+    pub unsafe fn prepare_planes<P: Places>(
+        &mut self,
+        first: usize,
+        used: usize,
+        cells: &[__m256i; MOST_TILES],
+        tags: __m256i,
+        places: P,
+    ) {
+        let chunk = first / LANES;
+        let (sets, rows) = (&mut self.sets.as_chunks_mut().0[chunk], &mut self.rows.as_chunks_mut().0[chunk]);
+        self.tags.as_chunks_mut::<LANES>().0[chunk] = bytemuck::cast(tags);
+        avx2::keys::<P>(places.row_words(), cells, tags, sets, rows);
+        // SAFETY: they are the keys of such probes.
+        sets[..used].iter_mut().for_each(|set| *set = unsafe { places.ask(*set) });
     }
 
     /// Moves a probe's address on to the word that has its bit, and starts to fetch that.
@@ -91,25 +117,43 @@ impl Probes {
     /// It must have been [prepared](Self::prepare) with these places.
     #[inline(always)]
     pub unsafe fn ask<P: Places>(&mut self, probe: usize, places: P) {
+        // SAFETY: the caller says so.
+        unsafe { self.ask_in(self.addresses[probe], probe, places) };
+    }
+
+    /// [`ask`](Self::ask) for a probe whose table is given only now.
+    ///
+    /// # Safety
+    /// As for that.
+    #[inline(always)]
+    pub unsafe fn ask_in<P: Places>(&mut self, table: Address, probe: usize, places: P) {
         // SAFETY: `prepare` has put the number of the set there.
         let place = unsafe { places.place(self.sets[probe], self.tags[probe]) };
-        let address = self.addresses[probe].0.wrapping_add(self.rows[probe].wrapping_add(place / 64) as usize);
+        let address = table.0.wrapping_add(self.rows[probe].wrapping_add(place / 64) as usize);
         prefetch_at(address);
         (self.addresses[probe], self.bits[probe]) = (Address(address), place as u8);
     }
 
-    /// Reads a probe's bit: 1 if its value rose, else 0.
+    /// A word with the probe's bit at its top.
     ///
     /// # Safety
-    /// It must have been [asked](Self::ask) for, once, since it was set up with the address of a pattern that has the
-    /// index of its tag. That pattern must still be alive.
+    /// It must have been [asked](Self::ask) for, once, with the address of a pattern that has the index of its tag.
+    /// That pattern must still be alive.
+    #[inline(always)]
+    pub unsafe fn read(&self, probe: usize) -> u64 {
+        // SAFETY: the table has a row for every order, and in it a bit for every place.
+        unsafe { *self.addresses[probe].0 }.wrapping_shl(self.bits[probe].into())
+    }
+
+    /// Reads a probe's bit, and notes what it means for its placement: 1 if the value rose, else 0.
+    ///
+    /// # Safety
+    /// As for [`read`](Self::read).
     #[inline(always)]
     pub unsafe fn hear(&mut self, probe: usize) -> u32 {
-        // SAFETY: the table has a row for every order, and in it a bit for every place.
-        let word = unsafe { *self.addresses[probe].0 };
-        let rose = self.placements[probe].rose(word.wrapping_shl(self.bits[probe].into()));
-        self.rises[probe] = rose;
-        rose.into()
+        // SAFETY: the caller says so.
+        self.rises[probe] = self.placements[probe].rose(unsafe { self.read(probe) });
+        self.rises[probe].into()
     }
 
     /// For a probe that has been heard: its placement with the true value, and 1 if that rose, else 0.
@@ -131,7 +175,9 @@ pub(super) fn keys<P: Places>(
     #[cfg(target_arch = "x86_64")]
     if kernel.has_avx2() {
         // SAFETY: the processor has AVX2.
-        return unsafe { super::avx2::keys::<P>(places.row_words(), placements, tags, sets, rows) };
+        return unsafe {
+            avx2::keys::<P>(places.row_words(), &avx2::planes(placements), bytemuck::cast(*tags), sets, rows)
+        };
     }
     let _ = kernel;
     for lane in 0..used.min(LANES) {
