@@ -15,6 +15,8 @@ use crate::puzzle::Move;
 
 /// The work between two looks at what the other threads are doing, in nanoseconds.
 const QUANTUM: u64 = 50_000;
+/// A step of less work than this is not worth a plunge, whose end takes a while.
+const WORTH_PLUNGING: u64 = if cfg!(test) { 100_000 } else { 1_000_000 };
 /// A step that has listed so many solutions ends, so that its caller can watch the memory.
 const SOLUTIONS_A_STEP: usize = 1 << 12;
 
@@ -138,6 +140,7 @@ impl<S: Space> Engine for Sweep<S> {
             enough_solutions: if self.wanted == Wanted::One { 1 } else { SOLUTIONS_A_STEP },
             quantum: (QUANTUM.min(work) / node_cost).max(1),
             quota: (work / node_cost).saturating_mul(threads as u64).max(1),
+            longest_plunge: if work < WORTH_PLUNGING { 0 } else { work / 2 / node_cost },
             threads,
             queue: Mutex::new(&mut self.queue),
             nodes: AtomicU64::new(0),
@@ -173,6 +176,7 @@ struct Team<'a, S: Space> {
     enough_solutions: usize,
     quantum: u64,
     quota: u64,
+    longest_plunge: u64,
     threads: usize,
     queue: Mutex<&'a mut Vec<Task<S::Node>>>,
     nodes: AtomicU64,
@@ -201,9 +205,12 @@ impl<S: Space> Team<'_, S> {
 
     /// Searches until there is nothing to take up, or the step is over.
     fn search(&self, worker: &mut Worker<S>) {
+        // Nodes cannot be handed over in the middle of a plunge.
+        let may_plunge =
+            |nodes| nodes < self.longest_plunge && self.busy.load(Relaxed) == self.threads && !self.over.load(Relaxed);
         while !self.over.load(Relaxed) {
             let taken = if worker.is_idle() { self.take_up(worker) } else { 0 };
-            let nodes = taken + worker.run(self.roots, self.bound, self.quantum);
+            let nodes = taken + worker.run(self.roots, self.bound, self.quantum, &may_plunge);
             if self.nodes.fetch_add(nodes, Relaxed) + nodes >= self.quota
                 || worker.solutions.len() >= self.enough_solutions
             {

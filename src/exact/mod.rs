@@ -23,4 +23,4 @@ mod worker;
 pub(crate) use driver::Driver;
 pub(crate) use engine::{Engine, Swept, engine};
 pub(crate) use job::Job;
-pub(crate) use space::{Entry, Slide, Space, Wanted};
+pub(crate) use space::{Entry, Plunge, Slide, Space, Wanted};

@@ -1,5 +1,6 @@
 //! What the search needs to know about a puzzle: its nodes, their children and their estimates.
 
+use super::trail::Trail;
 use crate::puzzle::{Arrangement, Move};
 
 /// Which solutions a search must not lose. It decides what a space may prune.
@@ -54,6 +55,16 @@ impl<Node> Entry<Node> {
     }
 }
 
+/// A worker's stack, lent to a space for a while.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(crate) struct Plunge<'a, Node> {
+    pub(super) stack: &'a mut Vec<Entry<Node>>,
+    pub(super) trail: &'a mut Trail,
+    pub(super) bound: u32,
+    /// Asked from time to time, with the nodes generated so far.
+    pub(super) may_go_on: &'a dyn Fn(u64) -> bool,
+}
+
 /// One root of a search: a start, its goals, and the means to estimate.
 ///
 /// Invariant: from the nodes of [`start`](Self::start), expanding reaches a goal by a shortest way (by every one, for
@@ -98,6 +109,12 @@ pub(crate) trait Space: Send + Sync + 'static {
         let generated = self.expand(seeds, bound, scratch, children);
         children.extract_if(first.., |child| child.total() < bound).for_each(drop);
         generated
+    }
+
+    /// Works off the top of a stack for many batches, if it has a faster way than `expand` to do so, and counts the
+    /// nodes generated. What is left goes back on the stack. It expands no node whose estimate is 0.
+    fn plunge(&self, _plunge: Plunge<Self::Node>, _scratch: &mut Self::Scratch) -> u64 {
+        0
     }
 
     /// Whether a node whose estimate is 0 is a goal.

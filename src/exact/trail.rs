@@ -44,12 +44,15 @@ impl Trail {
         );
     }
 
+    /// Records a node that is a slide beyond a recorded one, and gives its link.
+    pub fn follow(&mut self, parent: u32, slide: Slide) -> u32 {
+        self.links.push(Link { parent, slide });
+        self.links.len() as u32 - 1
+    }
+
     /// Takes in a node that these moves lead to.
     pub fn adopt<Node>(&mut self, moves: &[Move], entry: Entry<Node>) -> Entry<Node> {
-        let link = moves.iter().fold(ORIGIN, |parent, &way| {
-            self.links.push(Link { parent, slide: Slide { way, tiles: 1 } });
-            self.links.len() as u32 - 1
-        });
+        let link = moves.iter().fold(ORIGIN, |parent, &way| self.follow(parent, Slide { way, tiles: 1 }));
         Entry { link, slide: Slide::NONE, ..entry }
     }
 

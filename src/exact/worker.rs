@@ -3,7 +3,7 @@
 use super::fringe::Fringe;
 use super::scout::Scout;
 use super::trail::Trail;
-use super::{Entry, Slide, Space};
+use super::{Entry, Plunge, Slide, Space};
 use crate::puzzle::Move;
 
 /// A node on its way from one stack to another, or a job that has no node yet.
@@ -98,8 +98,9 @@ impl<S: Space> Worker<S> {
         bottom.iter().step_by(2).map(|entry| self.task(entry)).collect()
     }
 
-    /// Searches until about `quota` nodes are generated, the stack is empty or a solution is found.
-    pub fn run(&mut self, roots: &[S], bound: u32, quota: u64) -> u64 {
+    /// Searches until about `quota` nodes are generated, the stack is empty or a solution is found. A
+    /// [plunge](Space::plunge) goes on for as long as `may_plunge` says, given its nodes.
+    pub fn run(&mut self, roots: &[S], bound: u32, quota: u64, may_plunge: &dyn Fn(u64) -> bool) -> u64 {
         let (space, found, mut nodes) = (&roots[self.root], self.solutions.len(), 0);
         while nodes < quota && !self.is_idle() && self.solutions.len() == found {
             if let Some(scout) = &mut self.scout {
@@ -116,6 +117,10 @@ impl<S: Space> Worker<S> {
             self.pop_batch(space);
             nodes += space.expand(&self.parents, bound, &mut self.scratch, &mut self.stack);
             self.fringe.keep(&mut self.parents);
+            if self.fringe.is_empty() && self.solutions.len() == found && may_plunge(0) {
+                let plunge = Plunge { stack: &mut self.stack, trail: &mut self.trail, bound, may_go_on: may_plunge };
+                nodes += space.plunge(plunge, &mut self.scratch);
+            }
             if self.fringe.is_empty() {
                 self.trail.tidy(&mut self.stack);
             }

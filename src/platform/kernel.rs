@@ -52,6 +52,12 @@ impl Kernel {
         self.0 >= Level::Avx2
     }
 
+    /// Whether the processor has AVX-512 with its permutes of bytes, and it may be used.
+    #[cfg(target_arch = "x86_64")]
+    pub fn has_vbmi(self) -> bool {
+        self.0 >= Level::Avx512 && std::arch::is_x86_feature_detected!("avx512vbmi")
+    }
+
     /// Whether `pext` and `pdep` may be used and are quick. AMD's processors before Zen 3 take them a bit at a time.
     #[cfg(target_arch = "x86_64")]
     pub fn has_fast_pext(self) -> bool {

@@ -5,6 +5,8 @@ mod kernel;
 mod machine;
 mod memory;
 mod signals;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod simd;
 mod threads;
 
 pub(crate) use clock::Stopwatch;

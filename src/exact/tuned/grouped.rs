@@ -73,31 +73,29 @@ impl<const CELLS: usize, const VIEWS: usize, const GROUPS: usize> Node for Group
         }
     }
 
-    #[inline(always)]
-    fn blank_and_state(&self) -> (u8, u16) {
-        (self.blank, self.state)
-    }
-
     fn doubt(&self) -> u32 {
         self.totals.into_iter().map(u32::from).sum()
     }
 
     fn expand(
         space: &Tuned<Self>,
-        parents: Parents<Self>,
+        parents: &[Entry<Self>],
         totals: RangeInclusive<u32>,
         batch: &mut Batch,
         children: &mut Vec<Entry<Self>>,
-    ) -> usize {
-        let count = batch.listing.list(space, parents) as u8;
-        match space.views.kit.directory.places() {
-            AnyPlaces::Small(places) => Self::ask(space, parents, count, places, batch),
-            AnyPlaces::Large(_) if CELLS <= 16 => unreachable!("the board is small"),
-            AnyPlaces::Large(places) => Self::ask(space, parents, count, places, batch),
-        }
-        let kept = Self::sift(parents, count, totals, batch);
-        Self::make(space, parents, kept, batch, children);
-        count.into()
+    ) -> u64 {
+        let expand = |parents| {
+            let count = batch.listing.list(space, parents, |node| (node.blank, node.state)) as u8;
+            match space.views.kit.directory.places() {
+                AnyPlaces::Small(places) => Self::ask(space, parents, count, places, batch),
+                AnyPlaces::Large(_) if CELLS <= 16 => unreachable!("the board is small"),
+                AnyPlaces::Large(places) => Self::ask(space, parents, count, places, batch),
+            }
+            let kept = Self::sift(parents, count, totals.clone(), batch);
+            Self::make(space, parents, kept, batch, children);
+            u64::from(count)
+        };
+        Parents::batches(parents).map(expand).sum()
     }
 }
 

@@ -3,10 +3,9 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Node, Tuned};
+use super::Tuned;
 use crate::exact::Entry;
 use crate::platform::prefetch;
-use crate::tables::zero_aware::LANES;
 
 /// So many have no more children than one byte can number.
 const MOST_PARENTS: usize = 63;
@@ -30,7 +29,7 @@ pub(super) type Child = [u8; 2];
 
 /// From 1 to [`MOST_PARENTS`] nodes of one space.
 #[derive(Clone, Copy)]
-pub(crate) struct Parents<'a, N>(&'a [Entry<N>]);
+pub(super) struct Parents<'a, N>(&'a [Entry<N>]);
 
 impl<'a, N> Parents<'a, N> {
     const STRIDE: u64 = {
@@ -55,7 +54,7 @@ impl<'a, N> Parents<'a, N> {
 }
 
 pub(super) struct Listing {
-    pub children: [Child; MOST_CHILDREN + LANES],
+    pub children: [Child; MOST_CHILDREN + 4],
 }
 
 impl Default for Listing {
@@ -65,12 +64,17 @@ impl Default for Listing {
 }
 
 impl Listing {
-    /// Lists the children and counts them. A chunk of the first parent's number follows them.
+    /// Lists the children and counts them.
     #[inline(always)]
-    pub fn list<N: Node>(&mut self, space: &Tuned<N>, parents: Parents<N>) -> usize {
+    pub fn list<N>(
+        &mut self,
+        space: &Tuned<N>,
+        parents: Parents<N>,
+        blank_and_state: impl Fn(&N) -> (u8, u16),
+    ) -> usize {
         let (moves, pruning, mut count, mut offsets) = (&space.views.kit.moves, space.pruning(), 0u8, 0);
         let (allowed, transitions) = (pruning.allowed(), pruning.transitions());
-        for (blank, state) in parents.0.iter().map(|parent| parent.node.blank_and_state()) {
+        for (blank, state) in parents.0.iter().map(|parent| blank_and_state(&parent.node)) {
             prefetch(transitions, state.into());
             let set = usize::from(allowed[usize::from(state)] & moves[usize::from(blank) % 32]);
             let children = (MOVES_OF.0[set] + offsets).to_le_bytes();
@@ -78,14 +82,7 @@ impl Listing {
             count += MOVES_OF.1[set];
             offsets += Parents::<N>::STRIDE * 0x0001_0001_0001_0001;
         }
-        self.children[count.into()..][..LANES].fill([0; 2]);
         count.into()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub fn chunk(&self, number: usize) -> &[Child; LANES] {
-        &self.children.as_chunks().0[number]
     }
 }
 

@@ -3,7 +3,7 @@
 //! A **view** is one split of the tiles into groups, and the estimate is the greatest of the views' sums. A move
 //! changes one group of each view, and so costs one look-up for each.
 //!
-//! There are two kernels, each with its own kind of [`Node`]. They generate the same nodes in the same order.
+//! There are two kernels, each with its own kind of [`Node`]. In a whole bound they generate the same nodes.
 //!
 //! Everything here is in the standard frame, where tiles are named by their homes and the goal's blank is on the
 //! earliest cell that turning and mirroring can bring it to.
@@ -25,12 +25,11 @@ use std::sync::Arc;
 
 pub(crate) use kinds::{Wide, engine, views_wanted};
 pub(crate) use kit::Kit;
-use listing::Parents;
 use pruning::Pruning;
 pub(crate) use survey::survey;
 pub(crate) use views::Views;
 
-use super::{Entry, Slide, Space};
+use super::{Entry, Plunge, Slide, Space};
 use crate::platform::Kernel;
 use crate::puzzle::{Arrangement, Move, Symmetry};
 use crate::tables::automaton;
@@ -65,19 +64,22 @@ pub(crate) trait Node: Copy + Send + Sync + 'static {
     /// From the placement and value of each view's groups, each view's sum plus the depth, and the automaton's state.
     fn new(position: &Arrangement, groups: &[(Placement, u32)], totals: &[u32], state: u16) -> Self;
 
-    fn blank_and_state(&self) -> (u8, u16);
-
     /// Grows with the sum of all views, which says more than their greatest.
     fn doubt(&self) -> u32;
 
     /// Appends the children whose totals are in this range, and counts all that it has generated.
     fn expand(
         space: &Tuned<Self>,
-        parents: Parents<Self>,
+        parents: &[Entry<Self>],
         totals: RangeInclusive<u32>,
         batch: &mut Self::Batch,
         children: &mut Vec<Entry<Self>>,
-    ) -> usize;
+    ) -> u64;
+
+    /// As [`Space::plunge`].
+    fn plunge(_space: &Tuned<Self>, _plunge: Plunge<Self>, _batch: &mut Self::Batch) -> u64 {
+        0
+    }
 }
 
 pub(crate) struct Tuned<N> {
@@ -111,17 +113,9 @@ impl<N: Node> Tuned<N> {
         let node = N::new(position, &groups, &totals, automaton::start(last));
         Entry::root(node, depth, totals.into_iter().fold(depth, u32::max) - depth)
     }
+}
 
-    fn expand_within(
-        &self,
-        parents: &[Entry<N>],
-        totals: RangeInclusive<u32>,
-        batch: &mut N::Batch,
-        children: &mut Vec<Entry<N>>,
-    ) -> u64 {
-        Parents::batches(parents).map(|parents| N::expand(self, parents, totals.clone(), batch, children) as u64).sum()
-    }
-
+impl<N> Tuned<N> {
     #[inline(always)]
     fn pruning(&self) -> &Pruning {
         if self.prunes { &self.views.kit.pruning } else { &pruning::UNDOING }
@@ -155,7 +149,7 @@ impl<N: Node> Space for Tuned<N> {
         scratch: &mut Self::Scratch,
         children: &mut Vec<Entry<Self::Node>>,
     ) -> u64 {
-        self.expand_within(parents, 0..=bound, scratch, children)
+        N::expand(self, parents, 0..=bound, scratch, children)
     }
 
     fn sprout(
@@ -165,7 +159,11 @@ impl<N: Node> Space for Tuned<N> {
         scratch: &mut Self::Scratch,
         children: &mut Vec<Entry<Self::Node>>,
     ) -> u64 {
-        self.expand_within(seeds, bound..=bound, scratch, children)
+        N::expand(self, seeds, bound..=bound, scratch, children)
+    }
+
+    fn plunge(&self, plunge: Plunge<Self::Node>, scratch: &mut Self::Scratch) -> u64 {
+        N::plunge(self, plunge, scratch)
     }
 
     /// A sum of 0 has every tile at home.

@@ -10,7 +10,7 @@ pub(super) const MOST_VIEWS: usize = 4;
 /// The most groups in a view that the planar kernel takes.
 pub(super) const MOST_GROUPS: usize = 4;
 /// Stands for the slot of a tile that a small group lacks.
-pub(super) const NO_SLOT: u8 = 31;
+pub(super) const NO_SLOT: u8 = 39;
 
 /// Where a planar node has the cell of the tile with this home. The blank's cell comes first.
 pub(super) fn slot_of(home: usize, blank_home: usize) -> usize {
@@ -67,8 +67,8 @@ pub(crate) struct Views {
     /// The addresses in these are of the kit's tables.
     pub(super) roles: [Role; 32],
     pub(super) layers: [Layer; MOST_VIEWS],
-    /// For each move, what it adds to the cell of the blank.
-    pub(super) steps: [u8; 4],
+    /// For each move, what it adds to the cell of the blank, four times over.
+    pub(super) steps: [u8; 16],
     pub(super) count: usize,
     /// The groups of all the views, one view after another, by their numbers in the kit.
     pub(super) groups: Vec<usize>,
@@ -97,6 +97,13 @@ impl Views {
             let mut slides = kit.sources.iter().zip(0..).filter(|(sources, _)| sources[way] != OFF_BOARD);
             slides.next().map_or(0, |(sources, blank)| sources[way].wrapping_sub(blank))
         };
-        Arc::new(Self { roles, layers, steps: std::array::from_fn(step), count: splits.len(), groups, kit })
+        Arc::new(Self {
+            roles,
+            layers,
+            steps: std::array::from_fn(|way| step(way % 4)),
+            count: splits.len(),
+            groups,
+            kit,
+        })
     }
 }

@@ -15,16 +15,18 @@
 //! Invariant: a move changes one group's value by exactly 1. The value's bit 0 is known from the colours of the
 //! cells, and its bit 1 then says whether it went up or down, so only that bit is stored.
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) mod avx2;
 mod build;
 mod directory;
 pub(crate) mod flood;
 mod grid;
 mod index;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 mod pattern;
 mod placement;
 mod places;
+#[cfg(target_arch = "x86_64")]
+mod planes;
 mod probes;
 mod rows;
 mod shape;
@@ -36,6 +38,8 @@ mod verify;
 pub(crate) use directory::{Directory, Tag};
 pub(crate) use grid::{Grid, MOST_CELLS, cells_of};
 pub(crate) use index::{Index, MOST_TILES};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use lanes::Lanes;
 pub(crate) use pattern::{Pattern, distances};
 pub(crate) use placement::{NO_CELL, Placement, Stride};
 pub(crate) use places::{AnyPlaces, Places};

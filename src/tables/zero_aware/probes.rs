@@ -4,13 +4,12 @@
 //! address and asks for it, and only a later pass reads. That goes for the directory as much as for the tables.
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::__m256i;
-
 use super::places::Keys;
 #[cfg(target_arch = "x86_64")]
-use super::{MOST_TILES, avx2};
+use super::planes;
 use super::{Pattern, Placement, Places, Tag};
+#[cfg(target_arch = "x86_64")]
+use crate::platform::simd::{Avx2, Simd};
 use crate::platform::{Kernel, prefetch_at};
 
 /// The look-ups whose keys are worked out together.
@@ -30,6 +29,24 @@ impl Address {
     /// The first word of a pattern's table.
     pub fn of(pattern: &Pattern) -> Self {
         Self(pattern.words().as_ptr())
+    }
+
+    /// From the first word of a table, the word that has a place of a row. It starts to fetch that.
+    #[inline(always)]
+    pub(super) fn fetch(self, row: u32, place: u32) -> Self {
+        let address = self.0.wrapping_add(row.wrapping_add(place / 64) as usize);
+        prefetch_at(address);
+        Self(address)
+    }
+
+    /// The word, with the bit that the low six bits of `place` number at its top.
+    ///
+    /// # Safety
+    /// It must be a word of a table that is still alive.
+    #[inline(always)]
+    pub(super) unsafe fn read(self, place: u8) -> u64 {
+        // SAFETY: the caller says so.
+        unsafe { *self.0 }.wrapping_shl(place.into())
     }
 }
 
@@ -88,71 +105,26 @@ impl Probes {
         sets[..used].iter_mut().for_each(|set| *set = unsafe { places.ask(*set) });
     }
 
-    /// [`prepare`](Self::prepare) for so many probes whose cells and tags are given as planes.
-    ///
-    /// # Safety
-    /// As for that.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
-    #[inline]
-    pub unsafe fn prepare_planes<P: Places>(
-        &mut self,
-        first: usize,
-        used: usize,
-        cells: &[__m256i; MOST_TILES],
-        tags: __m256i,
-        places: P,
-    ) {
-        let chunk = first / LANES;
-        let (sets, rows) = (&mut self.sets.as_chunks_mut().0[chunk], &mut self.rows.as_chunks_mut().0[chunk]);
-        self.tags.as_chunks_mut::<LANES>().0[chunk] = bytemuck::cast(tags);
-        avx2::keys::<P>(places.row_words(), cells, tags, sets, rows);
-        // SAFETY: they are the keys of such probes.
-        sets[..used].iter_mut().for_each(|set| *set = unsafe { places.ask(*set) });
-    }
-
     /// Moves a probe's address on to the word that has its bit, and starts to fetch that.
     ///
     /// # Safety
     /// It must have been [prepared](Self::prepare) with these places.
     #[inline(always)]
     pub unsafe fn ask<P: Places>(&mut self, probe: usize, places: P) {
-        // SAFETY: the caller says so.
-        unsafe { self.ask_in(self.addresses[probe], probe, places) };
-    }
-
-    /// [`ask`](Self::ask) for a probe whose table is given only now.
-    ///
-    /// # Safety
-    /// As for that.
-    #[inline(always)]
-    pub unsafe fn ask_in<P: Places>(&mut self, table: Address, probe: usize, places: P) {
         // SAFETY: `prepare` has put the number of the set there.
         let place = unsafe { places.place(self.sets[probe], self.tags[probe]) };
-        let address = table.0.wrapping_add(self.rows[probe].wrapping_add(place / 64) as usize);
-        prefetch_at(address);
-        (self.addresses[probe], self.bits[probe]) = (Address(address), place as u8);
-    }
-
-    /// A word with the probe's bit at its top.
-    ///
-    /// # Safety
-    /// It must have been [asked](Self::ask) for, once, with the address of a pattern that has the index of its tag.
-    /// That pattern must still be alive.
-    #[inline(always)]
-    pub unsafe fn read(&self, probe: usize) -> u64 {
-        // SAFETY: the table has a row for every order, and in it a bit for every place.
-        unsafe { *self.addresses[probe].0 }.wrapping_shl(self.bits[probe].into())
+        (self.addresses[probe], self.bits[probe]) = (self.addresses[probe].fetch(self.rows[probe], place), place as u8);
     }
 
     /// Reads a probe's bit, and notes what it means for its placement: 1 if the value rose, else 0.
     ///
     /// # Safety
-    /// As for [`read`](Self::read).
+    /// It must have been [asked](Self::ask) for, once, with the address of a pattern that has the index of its tag.
+    /// That pattern must still be alive.
     #[inline(always)]
     pub unsafe fn hear(&mut self, probe: usize) -> u32 {
-        // SAFETY: the caller says so.
-        self.rises[probe] = self.placements[probe].rose(unsafe { self.read(probe) });
+        // SAFETY: the table has a row for every order, and in it a bit for every place.
+        self.rises[probe] = self.placements[probe].rose(unsafe { self.addresses[probe].read(self.bits[probe]) });
         self.rises[probe].into()
     }
 
@@ -173,11 +145,15 @@ pub(super) fn keys<P: Places>(
     (sets, rows): (&mut [u32; LANES], &mut [u32; LANES]),
 ) {
     #[cfg(target_arch = "x86_64")]
-    if kernel.has_avx2() {
-        // SAFETY: the processor has AVX2.
-        return unsafe {
-            avx2::keys::<P>(places.row_words(), &avx2::planes(placements), bytemuck::cast(*tags), sets, rows)
-        };
+    if let Some(simd) = Avx2::of(kernel) {
+        return simd.run(
+            #[inline(always)]
+            || {
+                let cells = planes::of_placements(simd, placements);
+                [*sets, *rows] =
+                    bytemuck::cast(planes::keys::<_, P>(simd, places.row_words(), &cells, bytemuck::cast(*tags)));
+            },
+        );
     }
     let _ = kernel;
     for lane in 0..used.min(LANES) {
