@@ -52,10 +52,10 @@ impl Kernel {
         self.0 >= Level::Avx2
     }
 
-    /// Whether the processor has AVX-512 with its permutes of bytes, and it may be used.
+    /// Whether the processor has AVX-512 F, BW, CD, DQ and VL, and they may be used.
     #[cfg(target_arch = "x86_64")]
-    pub fn has_vbmi(self) -> bool {
-        self.0 >= Level::Avx512 && std::arch::is_x86_feature_detected!("avx512vbmi")
+    pub fn has_avx512(self) -> bool {
+        self.0 >= Level::Avx512
     }
 
     /// Whether `pext` and `pdep` may be used and are quick. AMD's processors before Zen 3 take them a bit at a time.

@@ -163,13 +163,24 @@ impl Simd for Avx2 {
     }
 }
 
-/// AVX-512 F, BW and VBMI.
+/// AVX-512 F and BW.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub fn of(kernel: Kernel) -> Option<Self> {
-        kernel.has_vbmi().then_some(Self(()))
+        kernel.has_avx512().then_some(Self(()))
+    }
+
+    /// A look-up in up to four blocks. VBMI has one instruction for it, but the earlier processors lack that.
+    #[inline(always)]
+    fn look_up(self, blocks: &[[u8; 16]], places: __m512i) -> __m512i {
+        let mut bytes = self.look_up_16(&blocks[0], places);
+        for (number, block) in blocks.iter().enumerate().skip(1) {
+            let is_reached = self.greater(places, self.splat(16 * number as u8 - 1));
+            bytes = self.select(is_reached, self.look_up_16(block, places), bytes);
+        }
+        bytes
     }
 }
 
@@ -179,7 +190,7 @@ impl Simd for Avx512 {
 
     #[inline]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vbmi")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw")]
         fn compiled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -209,9 +220,6 @@ impl Simd for Avx512 {
             _mm512_mask_add_epi8(counts, mask, counts, _mm512_set1_epi8(1));
         fn look_up_16(table: &[u8; 16], places: __m512i) -> __m512i =
             _mm512_shuffle_epi8(_mm512_broadcast_i32x4(bytemuck::cast(*table)), places);
-        fn look_up_32(table: &[u8; 32], places: __m512i) -> __m512i =
-            _mm512_permutexvar_epi8(places, _mm512_castsi256_si512(bytemuck::cast(*table)));
-        fn pick(source: &__m512i, lanes: __m512i) -> __m512i = _mm512_permutexvar_epi8(lanes, *source);
         fn zip_8(a: __m512i, b: __m512i) -> [__m512i; 2] = [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
         fn zip_16(a: __m512i, b: __m512i) -> [__m512i; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
         fn deal(bytes: __m512i) -> __m512i =
@@ -222,6 +230,16 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn bits(self, mask: u64) -> u64 {
         mask
+    }
+
+    #[inline(always)]
+    fn look_up_32(self, table: &[u8; 32], places: __m512i) -> __m512i {
+        self.look_up(table.as_chunks().0, places)
+    }
+
+    #[inline(always)]
+    fn pick(self, source: &__m512i, lanes: __m512i) -> __m512i {
+        self.look_up(bytemuck::bytes_of(source).as_chunks().0, self.and(lanes, self.splat(63)))
     }
 }
 
