@@ -63,18 +63,24 @@ pub(crate) trait Simd: Copy + Send + 'static {
     /// The top two bits of each byte, as a number.
     fn top_bits(self, bytes: Self::Vector) -> Self::Vector;
 
-    /// Perfect shuffles of the bytes in some vectors, for each block by itself.
+    /// Turns rows of `N` bytes into `N` planes, for each block by itself.
     ///
-    /// Each turns the bits of a byte's place left by one. So four of them transpose 16 vectors.
+    /// That takes four perfect shuffles, each of which turns the bits of a byte's place left by one. They go back and
+    /// forth between two arrays, since a whole array that is assigned is copied by a call.
     #[inline(always)]
-    fn shuffled<const N: usize>(self, times: usize, mut vectors: [Self::Vector; N]) -> [Self::Vector; N] {
-        for _ in 0..times {
-            let old = vectors;
-            for at in 0..N / 2 {
-                [vectors[2 * at], vectors[2 * at + 1]] = self.zip_8(old[at], old[at + N / 2]);
-            }
+    fn transpose<const N: usize>(self, vectors: &mut [Self::Vector; N]) {
+        let mut other = [self.splat(0); N];
+        for _ in 0..2 {
+            self.shuffle(vectors, &mut other);
+            self.shuffle(&other, vectors);
         }
-        vectors
+    }
+
+    #[inline(always)]
+    fn shuffle<const N: usize>(self, old: &[Self::Vector; N], new: &mut [Self::Vector; N]) {
+        for at in 0..N / 2 {
+            [new[2 * at], new[2 * at + 1]] = self.zip_8(old[at], old[at + N / 2]);
+        }
     }
 }
 

@@ -56,9 +56,9 @@ pub(super) fn of_placements(simd: Avx2, placements: &[Placement; LANES]) -> [<Av
     for (number, vector) in vectors.iter_mut().enumerate() {
         *vector = bytemuck::cast([pairs[number], pairs[LANES / 4 + number]]);
     }
-    let mut planes = simd.shuffled(4, vectors);
-    planes[MOST_TILES - 1] = simd.and(planes[MOST_TILES - 1], simd.splat(31));
-    planes
+    simd.transpose(&mut vectors);
+    vectors[MOST_TILES - 1] = simd.and(vectors[MOST_TILES - 1], simd.splat(31));
+    vectors
 }
 
 /// The two bytes of the set among `COUNT` cells from `FIRST` on, dealt.

@@ -110,7 +110,7 @@ impl<S: Simd> Chunk<S> {
     #[inline(always)]
     fn transpose(&mut self, simd: S) {
         for half in self.planes[..BYTES].as_chunks_mut::<16>().0 {
-            *half = simd.shuffled(4, *half);
+            simd.transpose(half);
         }
     }
 
