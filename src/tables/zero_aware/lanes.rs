@@ -31,13 +31,10 @@ impl<S: Simd> Default for Lanes<S> {
 /// The lanes of a mask that a vector has.
 #[inline(always)]
 fn within<S: Simd>(mask: u64) -> impl Iterator<Item = usize> {
-    lanes_of(mask & u64::MAX >> (MOST_LANES - S::LANES)).map(
+    lanes_of(mask & u64::MAX >> (MOST_LANES - S::LANES)).inspect(
         #[inline(always)]
-        |lane| {
-            // SAFETY: the higher bits have been cleared.
-            unsafe { std::hint::assert_unchecked(lane < S::LANES) };
-            lane
-        },
+        // SAFETY: the higher bits have been cleared.
+        |&lane| unsafe { std::hint::assert_unchecked(lane < S::LANES) },
     )
 }
 

@@ -129,10 +129,11 @@ fn place<S: Simd, const CELLS: usize>(
     let (mut cells, mut tags) = ([simd.splat(0); MOST_TILES], simd.splat(0));
     for group in 0..groups.min(MOST_GROUPS) {
         let has_moved = simd.equal(*moved, simd.splat(group as u8));
-        for tile in 0..if CELLS <= 16 { MOST_TILES } else { MOST_TILES - 1 } {
+        let tiles = if CELLS <= 16 { MOST_TILES } else { MOST_TILES - 1 };
+        for (framed, &slot) in cells[..tiles].iter_mut().zip(&layer.slots[group]) {
             // SAFETY: no slot is above `NO_SLOT`.
-            let cell = unsafe { *chunk.planes.get_unchecked(usize::from(layer.slots[group][tile])) };
-            cells[tile] = simd.select(has_moved, by_cell::<S, CELLS>(simd, &layer.frames[group], cell), cells[tile]);
+            let cell = unsafe { *chunk.planes.get_unchecked(usize::from(slot)) };
+            *framed = simd.select(has_moved, by_cell::<S, CELLS>(simd, &layer.frames[group], cell), *framed);
         }
         let own = by_cell::<S, CELLS>(simd, bytemuck::cast_ref(&layer.tags[group]), chunk.planes[0]);
         tags = simd.select(has_moved, own, tags);

@@ -35,7 +35,7 @@ impl Pile {
     #[cold]
     fn grow(&mut self, least: usize) {
         // An odd number of cache lines keeps the planes from competing for one set of the cache.
-        let room = (least.next_power_of_two() / MOST_LANES | 1) * MOST_LANES;
+        let room = ((least.next_power_of_two() / MOST_LANES) | 1) * MOST_LANES;
         let mut bytes = vec![0; PLANES * room];
         for plane in 0..PLANES {
             bytes[plane * room..][..self.count].copy_from_slice(&self.bytes[plane * self.room..][..self.count]);
