@@ -107,7 +107,7 @@ impl Driver {
             }
         }
         let mut swept = self.engine.step(threads, work);
-        self.work[0] += swept.work;
+        self.work[0] = self.work[0].saturating_add(swept.work);
         self.found |= !swept.solutions.is_empty();
         if swept.finished && !self.found {
             self.bound = self.engine.least_length(self.bound + 1);

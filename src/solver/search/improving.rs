@@ -53,7 +53,7 @@ impl Search {
             }
             Improving::Exhausted => return,
         };
-        self.nodes += gain.nodes;
+        self.nodes = self.nodes.saturating_add(gain.nodes);
         self.effort.add_anytime(gain.work);
         if gain.exhausted {
             self.improver = Improving::Exhausted;

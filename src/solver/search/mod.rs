@@ -110,7 +110,7 @@ impl Search {
     fn prove(&mut self, threads: usize) {
         let Some(proof) = &mut self.proof else { return };
         let swept = proof.step(&self.solver, threads);
-        self.nodes += swept.nodes;
+        self.nodes = self.nodes.saturating_add(swept.nodes);
         self.effort.add_exact(swept.work);
         for moves in swept.solutions {
             if self.listing.is_some() {

@@ -67,4 +67,15 @@ mod tests {
         let solution = search.solution();
         assert_eq!((solution.length(), solution.lower_bound(), solution.all().unwrap().len()), (Some(3), Some(3), 1));
     }
+
+    #[test]
+    fn restored_counts_at_their_limit_stay_there() {
+        let start = board("1 2 3/0 4 6/7 5 8");
+        let solver = Solver::new().with_threads(1).with_cache(None);
+        let mut search = solver.start(&Puzzle::standard(start.size()), &start, &Request::new()).unwrap();
+        let progress = Progress { lower_bound: 3, nodes: u64::MAX, work: [u64::MAX; 3], ..Progress::default() };
+        assert!(search.restore(progress));
+        while search.step(Some(Duration::from_secs(1))) {}
+        assert_eq!((search.solution().length(), search.solution().nodes()), (Some(3), u64::MAX));
+    }
 }
