@@ -23,7 +23,7 @@ import fifteen.dask
 import loopback
 
 SEED = 2024
-# A 5x5 board of 111 moves, which takes one worker about a minute.
+# A 5x5 board of 111 moves, which takes one worker about 20 seconds.
 BOARD = "20 6 21 0 16/24 17 19 9 4/13 22 5 2 1/18 12 7 3 23/10 15 8 11 14"
 
 LABEL = """
@@ -129,7 +129,7 @@ def main() -> None:
     part.add_argument("--rounds", type=int, default=3)
     part.set_defaults(run=race_the_program)
     part = parts.add_parser("batch", help="two workers against one, on a batch")
-    part.add_argument("--count", type=int, default=10000)
+    part.add_argument("--count", type=int, default=40000)
     part.set_defaults(run=batch)
     part = parts.add_parser("board", help="two workers against one, on one board")
     part.add_argument("--board", default=BOARD)
